@@ -160,7 +160,8 @@ function lowerArray(run: Run, parts: Parts, trail: Parts[]): Lowered {
 }
 
 function lowerObject(run: Run, parts: Parts, trail: Parts[]): Lowered {
-  const rest = (part: JsonObject): Json => part.patternProperties ? true : part.additionalProperties ?? true;
+  const rest = (part: JsonObject): NonNullable<Json> =>
+    part.patternProperties ? true : part.additionalProperties ?? true;
   const required = new Set(parts.flatMap((part) => listOf(part.required)).filter((name) => typeof name === "string"));
   const declared = parts.flatMap((part) => isObject(part.properties) ? Object.keys(part.properties) : []);
   const names = [...new Set([...declared, ...required])];
