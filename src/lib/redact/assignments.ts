@@ -1,0 +1,128 @@
+// Finds values assigned to secret names, in config files, source code, query strings and logs alike.
+
+import { classifyName, NAME_HINT, type SecretName } from "./names.ts";
+import { matchAt } from "./rules.ts";
+import type { Span } from "./spans.ts";
+import { isSecretFor, looksInvented, looksRandom, namesASecret, SAMPLE_LENGTH } from "./values.ts";
+
+/** Each syntax captures a name and ends where the value begins. */
+const SYNTAXES = [
+  // name: Type = "value", and Go's name string = "value"
+  /(?<![\w.-])(\w{2,80})(?:\??: ?&?[\w.[\]<>|? ]{1,30}?| string|\[\d*\]) ?= ?(?=["'`])/g,
+  // name=value, "name": value, ['name'] => value, **name**: value
+  /(?<![\w.-])([\w.-]{2,80})(?:\\{0,7}["'`]\]?|\*\*)?[ \t]{0,40}(?:=>|[:?]=|===?(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝])[ \t]{0,40}/g,
+  // <name>value</name>
+  /<([\w:.-]{2,80})(?: [^<>]{0,80})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<>\n]{1,512}(?:\]\]>)?\s{0,40}<\/)/g,
+  // name="name" value="value" in XML, the same pair in JSON or Kubernetes YAML, and property lists
+  /\b(?:name|key)\\?"?[=:] ?\\?["']?([\w:.-]{2,80})\\?["']?(?:,?\s{1,40}|,)\\?"?value\\?"?[=:] ?/gi,
+  /(?:\bname="|<key>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string|<\/name>\s{0,40}<value)>/g,
+  /<name>([\w.-]{2,80})<\/name>\s{0,40}<value>/g,
+  // define("name", "value"), setName("value"), getenv("name") || "value"
+  /(?<=[(,] ?)["']([\w.-]{2,80})["'], ?(?=["'][^\n]{1,200}?["']\s?\))/g,
+  /\.(\w{2,80})\((?=["'])/g,
+  /\b([A-Z][A-Z\d_]{2,80})(?:["'][\])])? (?:\|\||\?\?|or) (?=["'])/g,
+  // --name value, ENV name value, aws configure set name value
+  /(?:(?<![\w-])--?|\b(?:ENV|ARG|set|setx|setenv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?![-=<|>])/g,
+  // name value, alone on a line, as in redis.conf, netrc or a Gradle file
+  /^[ \t]{0,40}([\w.-]{2,80})[ \t]{1,40}(?=(?:[^\s=:(]\S{2,200}|["'][^\n"']{1,200}["'];?)[ \t]{0,8}\r?$)/gm,
+];
+
+const OPENING_QUOTE = /(?:[bruf@]|[A-Za-z_.:]{0,20}(?:Str|String|from|Secret)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
+const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」" };
+const BLOCK_SCALAR = /[|>][+-]?\r?\n[ \t]+/y;
+/** Ends at white space, a quote, an escaped line break, a closing tag or the next name=value pair. */
+const BARE_VALUE =
+  /[^]*?(?=[\s"'`，。；、）]|\\+["']|\\r\\n|\\n(?:[\w .-]{0,40}[=:"\\]|$)|<\/|\]\]>|[;&,][\w .-]{1,40}[=:]|$)/y;
+const FURTHER_WORDS = /(?: [A-Za-z\d-]{1,30}){2,23}(?=[ \t]*\r?$)/my;
+
+const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
+const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:[?+|&=*{(]|!=|as |if |or |in ))/;
+const DECLARATION =
+  /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
+const KEYWORD = /^(?:await|new|typeof|function|async|yield|lambda|require|import|void)$/;
+
+interface Range {
+  start: number;
+  end: number;
+}
+
+export function findAssignments(text: string): Span[] {
+  if (!NAME_HINT.test(text)) return [];
+  const spans: Span[] = [];
+  for (const syntax of SYNTAXES) {
+    syntax.lastIndex = 0;
+    for (let match = syntax.exec(text); match; match = syntax.exec(text)) {
+      const name = classifyName(match[1] ?? "");
+      const value = name && secretValue(text, match, name);
+      if (!value) continue;
+      spans.push({ ...value, kind: name.kind });
+      syntax.lastIndex = value.end;
+    }
+  }
+  return spans;
+}
+
+function secretValue(text: string, match: RegExpExecArray, name: SecretName): Range | undefined {
+  const position = match.index + match[0].length;
+  const opening = matchAt(OPENING_QUOTE, text, position);
+  if (!opening) return bareValue(text, match, name);
+  const start = position + opening[0].length;
+  const quote = opening[1] ?? "";
+  const sample = text.slice(start, start + SAMPLE_LENGTH);
+  const literal = sample.slice(0, quotedEnd(sample, 0, quote));
+  // In `"password=" + value` the quote closes a string instead of opening one.
+  const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;)]|$))/.test(literal);
+  if (closesString || !isSecretFor(name, literal)) return undefined;
+  return { start, end: quotedEnd(text, start, quote) };
+}
+
+/** Where the quote closes, or else where the line ends, since the text may be cut off. */
+function quotedEnd(text: string, start: number, opening: string): number {
+  const closing = CLOSING_QUOTES[opening] ?? opening;
+  let end = start;
+  while (end < text.length && !text.startsWith(closing, end) && !"\r\n".includes(text.charAt(end))) {
+    end += text[end] === "\\" && /["'\\]/.test(text.charAt(end + 1)) ? 2 : 1;
+  }
+  return end;
+}
+
+function bareValue(text: string, match: RegExpExecArray, name: SecretName): Range | undefined {
+  const position = match.index + match[0].length;
+  const start = position + (matchAt(BLOCK_SCALAR, text, position)?.[0].length ?? 0);
+  const sample = text.slice(start, start + SAMPLE_LENGTH);
+  const word = bareWord(sample, 0);
+  const before = text.slice(Math.max(0, match.index - 40), match.index);
+  const startsLine = /(?:^|\n|\\n)[\s\d>+→-]*$/.test(before);
+  const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
+  if (!isSecretFor(name, word + furtherWords)) return undefined;
+  if (isCodeOrProse(word, before, match[0], sample.slice(word.length + furtherWords.length))) return undefined;
+  return { start, end: start + bareWord(text, start).length + furtherWords.length };
+}
+
+function bareWord(text: string, start: number): string {
+  const word = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
+  return word.replace(/(?<=[^,;)}\]])[,;)}\]]{1,4}$/, "");
+}
+
+/** Without quotes, only its shape and its surroundings tell a literal from a variable, a type or a sentence. */
+function isCodeOrProse(word: string, before: string, lead: string, after: string): boolean {
+  if (/^[[{(/]/.test(word) && !looksRandom(word)) return true;
+  if (namesASecret(word) || KEYWORD.test(word)) return true;
+  const isSetting = /^(?:[A-Z\d_]+=|-.*=|<.*>)$/.test(lead) ||
+    (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$/.test(before) && !/[()]/.test(before));
+  const head = CALL_OR_PATH.exec(word)?.[1];
+  if (head !== undefined) {
+    const isWholeExpression = /^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:([<>\])]*)?$/.test(word);
+    if (isWholeExpression && !(isSetting && looksInvented(word)) && !(looksRandom(word) && /\d/.test(head))) {
+      return true;
+    }
+  }
+  if (isSetting) return false;
+  if (DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1)) && /^[\w$]+$/.test(word) && word.length < 20) {
+    return true;
+  }
+  if (looksInvented(word)) return /^(?:Uint8Array|u8|u32|i32|int32|int64|bytes32)\b/.test(word);
+  if (OPERATOR_FOLLOWS.test(after) || /^[!&*$]|[.:?]$/.test(word)) return true;
+  // A plain word that a sentence carries on from is prose, unless it is a flag's argument or one of a row of pairs.
+  return /^ [A-Za-z]/.test(after) && !/^--|\w=$/.test(lead);
+}

@@ -1,0 +1,47 @@
+// Decides from a setting's name whether its value is a secret.
+
+import type { Kind } from "./spans.ts";
+
+export interface SecretName {
+  kind: Kind;
+  /** The name has harmless meanings too (a parser's token, a test's pass), so the value must look generated. */
+  ambiguous: boolean;
+}
+
+/** Every secret name holds one of these. */
+export const NAME_HINT = /pass|pw|secret|token|key|auth|cred|psk|sess|sig|pin|pat|salt|密|口令|令牌|秘钥|私钥|授权码/i;
+
+/** Matched against the name's words joined by spaces. The first match decides. */
+const NAMES: readonly [RegExp, Kind, "ambiguous"?][] = [
+  [/(?:pass ?(?:word|wd|wort|phrase|code)s?|pwd|\bpsk|pre ?shared ?key|\bpin code|密码|密碼|口令|授权码)$/, "password"],
+  [/(?:require|master|store|key|db|ssh|bind|root|admin|smtp|mail|ftp|redis|mysql|user) ?(?:pass|pw)$/, "password"],
+  [/(?:^| )pw$|^masterauth$|(?:default|become|sudo|auth|login|proxy|database|pg|mongo|vpn|wifi) pass$/, "password"],
+  [/(?:^| )(?:pass|pin)$/, "password", "ambiguous"],
+  [/priv(?:ate)? ?key$|client key$|私钥$/, "private key"],
+  [/(?:api|access|app|secret|account|subscription|licen[sc]e|auth|service|admin) ?keys?$|[密秘]钥$/, "api key"],
+  [/(?:secret|(?:signing|encryption|master|hmac|jwt|session|shared|aes) ?key)$/, "secret"],
+  [/(?:access|auth|api|refresh|bearer|bot|session|private|security|github|npm|vault) ?tokens?$|令牌$/, "token"],
+  [/token$|(?:^| )(?:auth|sig|pat|amz signature)$|sess(?:ion)? ?id$/, "token", "ambiguous"],
+  [/(?:^| )(?:key|secrets|credentials?|creds|salt)$/, "secret", "ambiguous"],
+];
+
+const HARMLESS_NAMES =
+  /^(?:is|has|use|show|hide|no|allow|forgot|reset) |^oldpwd$|\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|page|next|continuation|object|row|site|host|gpg) (?:key|token)$/;
+
+/** Endings that say which copy or encoding of the secret this is. */
+const QUALIFIERS =
+  /(?: (?:\d+|prod|production|dev|test|staging|live|old|new|value|data|base|b|hex|plain|raw|confirmation)){1,3}$/;
+
+export function wordsOf(text: string): string[] {
+  return (text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[\u4e00-\u9fff]+/g) ?? []).map((word) => word.toLowerCase());
+}
+
+export function classifyName(name: string): SecretName | undefined {
+  if (!NAME_HINT.test(name)) return undefined;
+  const words = wordsOf(name.slice(-80)).join(" ").replace(QUALIFIERS, "");
+  if (HARMLESS_NAMES.test(words)) return undefined;
+  const entry = NAMES.find(([pattern]) => pattern.test(words));
+  if (!entry) return undefined;
+  // As the end of an environment variable's name, PASS and TOKEN mean nothing else.
+  return { kind: entry[1], ambiguous: entry[2] !== undefined && !/[A-Z]_(?:PASS|TOKEN)$/.test(name) };
+}

@@ -1,0 +1,81 @@
+// Finds the body of a private key by walking outwards from its first or last line, so that a key is found when it is
+// cut off, escaped, quoted or prefixed line by line. Each line gets its own mask, which keeps what surrounds it.
+
+import { allMatches } from "./rules.ts";
+import type { Span } from "./spans.ts";
+import { looksRandom } from "./values.ts";
+
+const ARMOUR = /(?:BEGIN|END) [A-Z\d ]{3,40}(?=-)|Private-Lines:|Private-MAC:/;
+/** How PKCS#1, PKCS#8, EC, Ed25519 and OpenSSH keys begin in base64, for a key that has lost its armour. */
+const KEY_START = /MII[\w+/]{3}IBA(?:AK|DAN)|MHcCAQEE|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE/;
+const MARKER = new RegExp(`(${ARMOUR.source})|${KEY_START.source}`, "g");
+const ESCAPE_OR_RUN = /\\[nrt]|((?:[A-Za-z\d+/=]|\\\/){1,8192})/g;
+
+/** Room for the headers of an encrypted key, or for a long prefix on each line. */
+const MAX_GAP = 200;
+
+interface Marker {
+  start: number;
+  end: number;
+  role: "opens" | "closes" | "other";
+}
+
+interface Run {
+  start: number;
+  end: number;
+}
+
+export function findPrivateKeys(text: string): Span[] {
+  const markers = allMatches(MARKER, text).map(toMarker);
+  return [undefined, ...markers].flatMap((before, index) => {
+    const after = markers[index];
+    const [opens, closes] = [before?.role === "opens", after?.role === "closes"];
+    if (!opens && !closes) return [];
+    const offset = before?.end ?? 0;
+    return keyLines(text.slice(offset, after?.start), opens, closes).map(({ start, end }, line): Span => (
+      { start: offset + start, end: offset + end, kind: "private key", continues: line > 0 }
+    ));
+  });
+}
+
+function toMarker({ index: start, 1: armour }: RegExpExecArray): Marker {
+  if (armour === undefined) return { start, end: start, role: "opens" };
+  const role = /^BEGIN.*PRIVATE KEY|Lines/.test(armour)
+    ? "opens"
+    : /^END.*PRIVATE KEY/.test(armour)
+    ? "closes"
+    : "other";
+  return { start, end: start + armour.length, role };
+}
+
+function keyLines(region: string, opens: boolean, closes: boolean): Run[] {
+  const runs = allMatches(ESCAPE_OR_RUN, region)
+    .filter((match) => match[1] !== undefined && /[A-Za-z]/.test(match[1]))
+    .map((match) => ({ start: match.index, end: match.index + match[0].length }));
+  const lines = new Set([
+    ...opens ? walk(region, runs, { start: 0, end: 0 }) : [],
+    ...closes ? walk(region, runs.toReversed(), { start: region.length, end: region.length }) : [],
+  ]);
+  return runs.filter((run) => lines.has(run));
+}
+
+/** The runs that belong to the key, given in order of their distance from its `edge`. */
+function walk(region: string, runs: Run[], edge: Run): Run[] {
+  const lines: Run[] = [];
+  for (const run of runs) {
+    const last = lines.at(-1) ?? edge;
+    const gap = region.slice(Math.min(last.end, run.end), Math.max(last.start, run.start));
+    if (gap.length > MAX_GAP) break;
+    if (isKeyLine(region.slice(run.start, run.end), gap, lines.length > 0)) lines.push(run);
+  }
+  return lines;
+}
+
+function isKeyLine(run: string, gap: string, insideKey: boolean): boolean {
+  if (run.length >= 60) return true;
+  if (run.length >= 16 && /[a-z]/.test(run) && /[A-Z]/.test(run) && looksRandom(run)) return true;
+  // The last line, or one cut short, can be too short to look random: it counts if no word parts it from the rest.
+  const adjacent = /^(?:\\[nrt]|[^A-Za-z])*$/.test(gap);
+  if (!insideKey) return adjacent && /\n|\\n/.test(gap) && (looksRandom(run) || /^MI[GI]|\d/.test(run));
+  return /^[^=]{2,}==?$/.test(run) || (adjacent && !/^[A-Z]?[a-z]+$/.test(run));
+}

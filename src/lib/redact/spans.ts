@@ -1,0 +1,71 @@
+// What a finding is, and how findings become masks.
+
+const KINDS = [
+  "api key",
+  "token",
+  "password",
+  "secret",
+  "private key",
+  "cookie",
+  "email",
+  "phone number",
+  "id number",
+  "card number",
+] as const;
+
+export type Kind = typeof KINDS[number];
+
+export interface Span {
+  start: number;
+  end: number;
+  kind: Kind;
+  /** A further line of an item that is already counted. */
+  continues?: boolean;
+}
+
+export interface Redaction<T> {
+  value: T;
+  /** The kind of each masked item, never the item itself. */
+  found: string[];
+}
+
+const MASK = new RegExp(`\\[REDACTED:(?:${KINDS.join("|")})\\]`, "g");
+
+/** A mask can expose a neighbour by ending a word. The cap keeps a crafted chain of them from costing quadratic time. */
+const MAX_PASSES = 5;
+
+export function maskSpans(text: string, find: (text: string) => Span[]): Redaction<string> {
+  const found: string[] = [];
+  let value = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    // Finders see earlier masks as stars, so that none of them reads the words inside a mask.
+    const starred = value.replace(MASK, (mask) => "*".repeat(mask.length));
+    const spans = merge(find(starred).filter(({ start, end }) => /[^*]/.test(starred.slice(start, end))));
+    if (spans.length === 0) break;
+    for (const span of spans) if (!span.continues) found.push(span.kind);
+    value = replaceSpans(value, spans);
+  }
+  return { value, found };
+}
+
+/** Overlapping spans become one. Of two that start together, the one found first names the kind. */
+function merge(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else merged.push(span);
+  }
+  return merged;
+}
+
+function replaceSpans(text: string, spans: Span[]): string {
+  let result = "";
+  let position = 0;
+  for (const { start, end, kind } of spans) {
+    const lineBreaks = text.slice(start, end).match(/\r?\n/g)?.join("") ?? "";
+    result += `${text.slice(position, start)}[REDACTED:${kind}]${lineBreaks}`;
+    position = end;
+  }
+  return result + text.slice(position);
+}

@@ -1,0 +1,81 @@
+// Tells a secret's value from what stands in its place: placeholders, references, labels and words.
+
+import { classifyName, type SecretName, wordsOf } from "./names.ts";
+
+/** Enough to judge a value by, however long it is. */
+export const SAMPLE_LENGTH = 160;
+
+const STAND_INS = [
+  /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
+  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:)/, // interpolation
+  /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*)$/,
+  /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
+  /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
+  /^(?:你的|您的|请|密码|密钥|口令|待填)/,
+];
+
+const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
+
+/** Any one of these marks a value made of words as an instruction to the reader. */
+const PLACEHOLDER_WORDS = wordSet("your example placeholder redacted replace insert here todo dummy changeme");
+
+/** A value made only of these is a type, a keyword, a state or the name of the thing. */
+const EMPTY_WORDS = wordSet(
+  `password passwd pass pwd pw passphrase secret token key apikey api access auth client credential credentials user
+  my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
+  number int integer bool boolean bytes any unknown object void never optional required hidden masked empty unset not
+  set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n`,
+);
+
+const SENTENCE_WORDS = wordSet(
+  `the a an is are was be been to of for in if or and not must should can cannot will your you this that it with from
+  when at as has have please enter password passphrase token key secret required invalid failed denied no see use`,
+);
+
+export function isPlaceholder(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (STAND_INS.some((pattern) => pattern.test(sample))) return true;
+  if (!/^[\w ./:-]+$/.test(sample)) return false;
+  const words = wordsOf(sample);
+  return words.some((word) => PLACEHOLDER_WORDS.has(word)) || words.every((word) => EMPTY_WORDS.has(word));
+}
+
+/** A message or a label, as opposed to a passphrase of unrelated words. */
+export function isSentence(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (/^[\u3000-\u9fff]{2}/.test(sample) && !/\w{5}/.test(sample)) return true;
+  return sample.includes(" ") && sample.toLowerCase().split(/[\s,.:]+/).some((word) => SENTENCE_WORDS.has(word));
+}
+
+/** Generated text changes between letters, digits and cases far more often than names do, or cannot be pronounced. */
+export function looksRandom(value: string): boolean {
+  const words = wordsOf(value.slice(0, SAMPLE_LENGTH));
+  return (words.length >= 4 && words.join("").length / words.length < 3) ||
+    words.some((word) => /[b-df-hj-np-tv-xz]{6}|\d{6}/.test(word));
+}
+
+/** Not something a sentence would hold: it has a digit or a symbol in it, or is random. */
+export function looksInvented(value: string): boolean {
+  return /\d|[A-Za-z][!@#$%^&*+]/.test(value) || looksRandom(value);
+}
+
+/** For a position where the syntax leaves no doubt that a credential stands there. */
+export function isLiteral(value: string): boolean {
+  return !isPlaceholder(value) && !isSentence(value);
+}
+
+/** Whether a literal stored under a secret name is a secret. */
+export function isSecretFor({ kind, ambiguous }: SecretName, value: string): boolean {
+  if (!isLiteral(value)) return false;
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (kind === "password") return ambiguous ? sample.length >= 4 && looksInvented(sample) : sample.length >= 3;
+  if (/^https?:\/\/|^-----/.test(sample)) return false;
+  if (ambiguous) return /^[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
+  return sample.length >= 6 && !namesASecret(sample);
+}
+
+/** Such as OPENAI_API_KEY, x-api-key or userPassword: where the secret is kept, not what it is. */
+export function namesASecret(value: string): boolean {
+  return /^[A-Za-z_.$-]+$/.test(value) && /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z]_[a-z]/.test(value) &&
+    classifyName(value) !== undefined;
+}

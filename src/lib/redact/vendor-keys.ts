@@ -1,0 +1,59 @@
+// Credentials that their own format gives away, wherever they stand.
+
+import type { Rule } from "./rules.ts";
+import type { Kind } from "./spans.ts";
+import { isPlaceholder, looksRandom } from "./values.ts";
+
+const API_KEYS = {
+  "DeepSeek, Alibaba Model Studio, OpenAI, Anthropic, OpenRouter, Moonshot": /sk-[\w-]{20,}/,
+  "Alibaba Cloud": /LTAI[A-Za-z\d]{12,}|STS\.[A-Za-z\d]{20,}/,
+  "Tencent Cloud, Volcengine": /AK(?:ID|LT)[A-Za-z\d]{28,}/,
+  "Baidu": /bce-v3\/ALTAK-[\w/-]{20,}/,
+  "Zhipu": /[a-f\d]{32}\.[A-Za-z\d]{16}\b/,
+  "AWS": /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b|ABSK[A-Za-z\d+/=]{60,}/,
+  "Google": /AIza[\w-]{30,}|GOCSPX-[\w-]{20,}/,
+  "Vercel": /vc[kpiar]_\w{20,}/,
+  "Stripe, Clerk, ElevenLabs": /[sr]k_(?:live|test)_\w{16,}|(?:whsec|sk)_[A-Za-z\d+/=]{24,}/,
+  "Groq, Replicate, Pinecone, LangSmith": /(?:gsk|r8|pcsk|lsv2)_\w{30,}/,
+  "xAI, Perplexity, NVIDIA, Tavily, Cerebras": /(?:xai|pplx|nvapi|tvly|csk)-[\w-]{28,}/,
+  "SendGrid, Brevo": /SG\.[\w-]{16,32}\.[\w-]{30,}|xkeysib-[\w-]{40,}/,
+  "Twilio, Mailgun, Mailchimp": /(?:SK|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/,
+  "Postman, New Relic, Linear, Supabase": /(?:PMAK-|NRAK-|lin_api_|sbp_|sb_secret_)[\w-]{24,}/,
+};
+
+const TOKENS = {
+  "JWT, JWE": /eyJ[\w-]{8,}\.[\w-]*\.[\w-]{8,}(?:\.[\w-]{8,}){0,2}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}/,
+  "GitHub": /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/,
+  "GitLab": /gl(?:pat|dt|rt|ptt|cbt|oas|ft)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/,
+  "Slack": /(?:xox[a-z]|xapp)-[A-Za-z\d-]{16,}/,
+  "npm, Hugging Face, Notion, RubyGems, Grafana": /(?:npm|hf|ntn|secret|rubygems|glsa|glc)_[A-Za-z\d]{30}[\w=]*/,
+  "PyPI, Docker Hub, Atlassian": /(?:pypi-AgE|dckr_pat_|ATATT3)[\w=-]{24,}/,
+  "Google OAuth": /ya29\.[\w.-]{20,}|1\/\/0[\w-]{30,}/,
+  "DigitalOcean, Shopify, Netlify, Figma": /(?:do[opr]_v1|shp(?:at|ss|ca|pa)|nfp|figd)_[\w-]{30,}/,
+  "Vault, Doppler, Sentry": /(?:hv[sbr]\.|dp\.(?:pt|st|sa)\.|sntry[su]_)[\w.+/=-]{24,}/,
+  "Databricks, Square, Tailscale": /dapi[a-f\d]{32}|(?:sq0(?:atp|csp)|tskey)-[\w-]{22,}/,
+  "Telegram": /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
+  "Discord": /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/,
+};
+
+const PRIVATE_KEYS = {
+  "age": /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
+};
+
+/** One pattern for a whole table, since a pass over the text costs more than an alternative does. */
+function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
+  const alternatives = Object.values(formats).map((format) => format.source).join("|");
+  return {
+    kind,
+    hint: /[\w-]{16}/,
+    // An escape such as \n or %20 ends a word too.
+    pattern: new RegExp(`(?<=^|[^\\w-]|\\\\[nrt]|%[\\dA-F]{2}|(?:^|[\\s:])-)(?:${alternatives})`, "g"),
+    accept: (key) => !isPlaceholder(key) && (looksRandom(key) || /[A-Za-z\d]{16}/.test(key)),
+  };
+}
+
+export const VENDOR_RULES: readonly Rule[] = [
+  ruleFor("api key", API_KEYS),
+  ruleFor("token", TOKENS),
+  ruleFor("private key", PRIVATE_KEYS),
+];
