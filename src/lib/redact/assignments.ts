@@ -10,7 +10,7 @@ const SYNTAXES = [
   // name: Type = "value", and Go's name string = "value"
   /(?<![\w.-])(\w{2,80})(?:\??: ?&?[\w.[\]<>|? ]{1,30}?| string|\[\d*\]) ?= ?(?=["'`])/g,
   // name=value, "name": value, ['name'] => value, **name**: value
-  /(?<![\w.-])([\w.-]{2,80})(?:\\{0,7}["'`]\]?|\*\*)?[ \t]{0,40}(?:=>|[:?]=|===?(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝])[ \t]{0,40}/g,
+  /(?<![\w.-])([\w.-]{2,80})(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|[:?]=|===?(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
   // <name>value</name>
   /<([\w:.-]{2,80})(?: [^<>]{0,80})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<>\n]{1,512}(?:\]\]>)?\s{0,40}<\/)/g,
   // name="name" value="value" in XML, the same pair in JSON or Kubernetes YAML, and property lists
@@ -18,25 +18,26 @@ const SYNTAXES = [
   /(?:\bname="|<key>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string|<\/name>\s{0,40}<value)>/g,
   /<name>([\w.-]{2,80})<\/name>\s{0,40}<value>/g,
   // define("name", "value"), setName("value"), getenv("name") || "value"
-  /(?<=[(,] ?)["']([\w.-]{2,80})["'], ?(?=["'][^\n]{1,200}?["']\s?\))/g,
+  /\( ?["']#?([\w.-]{2,80})["'], ?(?=["'][^\n]{1,200}?["']\s?\))/g,
   /\.(\w{2,80})\((?=["'])/g,
   /\b([A-Z][A-Z\d_]{2,80})(?:["'][\])])? (?:\|\||\?\?|or) (?=["'])/g,
   // --name value, ENV name value, aws configure set name value
-  /(?:(?<![\w-])--?|\b(?:ENV|ARG|set|setx|setenv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?![-=<|>])/g,
+  /(?:(?<![\w-])(?:--?|:(?=\S{2,80} "))|\b(?:define(?= \w{2,80} {1,8}")|ENV|ARG|set|setx|setenv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?![-=<|>])/g,
   // name value, alone on a line, as in redis.conf, netrc or a Gradle file
   /^[ \t]{0,40}([\w.-]{2,80})[ \t]{1,40}(?=(?:[^\s=:(]\S{2,200}|["'][^\n"']{1,200}["'];?)[ \t]{0,8}\r?$)/gm,
 ];
 
-const OPENING_QUOTE = /(?:[bruf@]|[A-Za-z_.:]{0,20}(?:Str|String|from|Secret)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
+const OPENING_QUOTE =
+  /(?:[bruf@]|(?<=": ?)\r?\n[ \t]{1,40}|\[\s{0,40}|[A-Za-z_.:]{0,20}(?:Str|String|from|Secret)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」" };
 const BLOCK_SCALAR = /[|>][+-]?\r?\n[ \t]+/y;
 /** Ends at white space, a quote, an escaped line break, a closing tag or the next name=value pair. */
 const BARE_VALUE =
-  /[^]*?(?=[\s"'`，。；、）]|\\+["']|\\r\\n|\\n(?:[\w .-]{0,40}[=:"\\]|$)|<\/|\]\]>|[;&,][\w .-]{1,40}[=:]|$)/y;
+  /[^]*?(?=[\s"'`，。；、）]|\\+["']|\\r\\n|\\n(?:[\w .-]{0,40}[=:"\\]|$)|<\/|\]\]>|%26\w{1,40}%3D|[;&,][\w .-]{1,40}[=:]|$)/y;
 const FURTHER_WORDS = /(?: [A-Za-z\d-]{1,30}){2,23}(?=[ \t]*\r?$)/my;
 
 const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
-const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:[?+|&=*{(]|!=|as |if |or |in ))/;
+const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
 const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
 const KEYWORD = /^(?:await|new|typeof|function|async|yield|lambda|require|import|void)$/;
@@ -53,13 +54,19 @@ export function findAssignments(text: string): Span[] {
     syntax.lastIndex = 0;
     for (let match = syntax.exec(text); match; match = syntax.exec(text)) {
       const name = classifyName(match[1] ?? "");
-      const value = name && secretValue(text, match, name);
+      const value = name && secretValue(text, match, inContext(name, text, match.index));
       if (!value) continue;
       spans.push({ ...value, kind: name.kind });
       syntax.lastIndex = value.end;
     }
   }
   return spans;
+}
+
+/** Right after a user's name, "pass" has only one meaning. */
+function inContext(name: SecretName, text: string, position: number): SecretName {
+  const followsUser = /\buser(?:name)?["']? ?[:=]/i.test(text.slice(Math.max(0, position - 80), position));
+  return name.kind === "password" && followsUser ? { ...name, ambiguous: false } : name;
 }
 
 function secretValue(text: string, match: RegExpExecArray, name: SecretName): Range | undefined {
@@ -106,13 +113,13 @@ function bareWord(text: string, start: number): string {
 
 /** Without quotes, only its shape and its surroundings tell a literal from a variable, a type or a sentence. */
 function isCodeOrProse(word: string, before: string, lead: string, after: string): boolean {
-  if (/^[[{(/]/.test(word) && !looksRandom(word)) return true;
-  if (namesASecret(word) || KEYWORD.test(word)) return true;
+  if (/^(?:\/\^|(?:null|true|false)[,;)])/.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word))) return true;
+  if (namesASecret(word) || KEYWORD.test(word) || lead === "PASS: ") return true;
   const isSetting = /^(?:[A-Z\d_]+=|-.*=|<.*>)$/.test(lead) ||
-    (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$/.test(before) && !/[()]/.test(before));
+    (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$| --?[a-z-]+ (?:\S+,)?$/.test(before) && !/[()]/.test(before));
   const head = CALL_OR_PATH.exec(word)?.[1];
   if (head !== undefined) {
-    const isWholeExpression = /^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:([<>\])]*)?$/.test(word);
+    const isWholeExpression = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])]*)?$/.test(word);
     if (isWholeExpression && !(isSetting && looksInvented(word)) && !(looksRandom(word) && /\d/.test(head))) {
       return true;
     }

@@ -3,8 +3,10 @@
 import { isObject, type Json } from "../json.ts";
 import { findAssignments } from "./assignments.ts";
 import { CONTEXT_RULES } from "./contexts.ts";
+import { findCookies } from "./cookies.ts";
 import { PERSONAL_RULES } from "./personal-data.ts";
 import { findPrivateKeys } from "./private-keys.ts";
+import { PROSE_RULES } from "./prose.ts";
 import { findByRules } from "./rules.ts";
 import { maskSpans, type Redaction, type Span } from "./spans.ts";
 import { VENDOR_RULES } from "./vendor-keys.ts";
@@ -18,23 +20,22 @@ export function maskCredentials(text: string, known: readonly string[] = []): Re
   return maskSpans(text, (visible) => findCredentials(visible, known));
 }
 
-/** Masks within every string, and whole values under secret names. Keys and shape are kept. */
+/** Masks within every string, and whole values under secret names, where a number becomes a mask too. Keys are kept. */
 export function maskCredentialsInJson<T extends Json>(value: T, known: readonly string[] = []): Redaction<T> {
   const found: string[] = [];
-  function visit(node: Json, key: string): Json {
-    if (Array.isArray(node)) return node.map((item) => visit(item, key));
-    // Unlike assignment, fromEntries makes __proto__ an ordinary key.
+  function visit(node: Json, name: string): Json {
+    if (Array.isArray(node)) return node.map((item, index) => visit(item, flagName(node[index - 1]) ?? name));
     if (isObject(node)) {
-      return Object.fromEntries(Object.entries(node).map(([name, item]) => [name, visit(item, name)]));
+      const label = [node.name, node.key, name].find((candidate) => typeof candidate === "string") ?? name;
+      // Unlike assignment, fromEntries makes __proto__ an ordinary key.
+      return Object.fromEntries(
+        Object.entries(node).map(([key, item]) => [key, visit(item, key === "value" ? label : key)]),
+      );
     }
-    if (typeof node !== "string") return node;
-    const name = classifyName(key);
-    const masked = maskSpans(node, (text) => [
-      ...findCredentials(text, known),
-      ...name && isSecretFor(name, text) ? [{ start: 0, end: text.length, kind: name.kind }] : [],
-    ]);
+    if (typeof node !== "string" && typeof node !== "number") return node;
+    const masked = maskSpans(String(node), (text) => [...findCredentials(text, known), ...findNamed(name, text)]);
     for (const kind of masked.found) found.push(kind);
-    return masked.value;
+    return masked.found.length > 0 ? masked.value : node;
   }
   return { value: visit(value, "") as T, found };
 }
@@ -50,7 +51,9 @@ function findCredentials(text: string, known: readonly string[]): Span[] {
     ...findPrivateKeys(text),
     ...findByRules(VENDOR_RULES, text),
     ...findAssignments(text),
+    ...findCookies(text),
     ...findByRules(CONTEXT_RULES, text),
+    ...findByRules(PROSE_RULES, text),
   ];
 }
 
@@ -61,4 +64,20 @@ function findExact(text: string, secret: string): Span[] {
     spans.push({ start, end: start + secret.length, kind: "api key" });
   }
   return spans;
+}
+
+/** The secrets in a value that its name gives away: all of it, or the confidential parts of a header. */
+function findNamed(name: string, value: string): Span[] {
+  const secretName = classifyName(name);
+  if (secretName && isSecretFor(secretName, value)) return [{ start: 0, end: value.length, kind: secretName.kind }];
+  const header = /(?:authorization|cookie)$/i.exec(name)?.[0];
+  if (!header) return [];
+  const lead = `${header}: `;
+  return findCredentials(lead + value, [])
+    .map(({ start, end, kind }) => ({ start: Math.max(0, start - lead.length), end: end - lead.length, kind }));
+}
+
+/** In an argument list, a flag names the item after it. */
+function flagName(item: Json | undefined): string | undefined {
+  return typeof item === "string" && /^--[\w-]+$/.test(item) ? item : undefined;
 }

@@ -4,7 +4,7 @@ import type { Rule } from "./rules.ts";
 
 /** A number that is not part of a longer word, number, path or identifier. */
 function standalone(number: RegExp): RegExp {
-  return new RegExp(`(?<![\\w/+]|\\w[.-])(?:${number.source})(?![\\w@]|[.-]\\w)`, "g");
+  return new RegExp(`(?<![\\w/+]|\\w[.-])(?:${number.source})(?![\\w@]|[.-]\\w| (?:bytes|[mn]?s)\\b)`, "g");
 }
 
 function labelled(label: RegExp, number: RegExp): RegExp {
@@ -31,6 +31,12 @@ function isCardNumber(number: string): boolean {
     return sum + (place % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0));
   }, 0);
   return luhnSum % 10 === 0 && CARD_ISSUERS.test(digits.join(""));
+}
+
+/** In a dump of four-digit groups, one run in ten passes the Luhn check by chance. */
+function isInTable({ 0: number, input, index }: RegExpExecArray): boolean {
+  const surroundings = input.slice(Math.max(0, index - 10), index + number.length + 10);
+  return /(?:[\dA-F]{4}\s){5}[\dA-F]{4}/i.test(surroundings);
 }
 
 const CARD_ISSUERS = /^(?:(?:4\d|5[1-5]|2[2-7]|35|6[045])\d{14}|62\d{14,17}|3[47]\d{13}|3[068]\d{12})$/;
@@ -70,7 +76,7 @@ export const PERSONAL_RULES: readonly Rule[] = [
     {
       kind: "card number",
       pattern: standalone(/\d{14,19}|\d{4}[ -]\d{6}[ -]\d{4,5}|62\d\d(?:[ -]\d{4}){3}[ -]\d{3}|\d{4}(?:[ -]\d{4}){3}/),
-      accept: isCardNumber,
+      accept: (number, match) => isCardNumber(number) && !isInTable(match),
     },
     { kind: "phone number", pattern: standalone(/(?:\+?86[ -]?)?1[3-9]\d(?:\d{8}|[ -]\d{4}[ -]\d{4})/) }, // Chinese mobile
     { kind: "phone number", pattern: standalone(/0(?:10|2\d|[3-9]\d\d)-[2-9]\d{6,7}/) }, // Chinese landline

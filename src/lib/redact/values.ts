@@ -14,6 +14,8 @@ const STAND_INS = [
   /^(?:你的|您的|请|密码|密钥|口令|待填)/,
 ];
 
+const DIGEST_OR_UUID = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})$/i;
+
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 /** Any one of these marks a value made of words as an instruction to the reader. */
@@ -23,8 +25,9 @@ const PLACEHOLDER_WORDS = wordSet("your example placeholder redacted replace ins
 const EMPTY_WORDS = wordSet(
   `password passwd pass pwd pw passphrase secret token key apikey api access auth client credential credentials user
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
-  number int integer bool boolean bytes any unknown object void never optional required hidden masked empty unset not
-  set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n`,
+  number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
+  set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
+  hash hashed encrypted plain passwort`,
 );
 
 const SENTENCE_WORDS = wordSet(
@@ -50,13 +53,24 @@ export function isSentence(value: string): boolean {
 /** Generated text changes between letters, digits and cases far more often than names do, or cannot be pronounced. */
 export function looksRandom(value: string): boolean {
   const words = wordsOf(value.slice(0, SAMPLE_LENGTH));
-  return (words.length >= 4 && words.join("").length / words.length < 3) ||
+  const length = words.join("").length;
+  const readable = words.filter((word) => word.length >= 3 && word.replace(/[^aeiouy]/g, "").length * 4 >= word.length);
+  return (words.length >= 4 && length / words.length < 3) ||
+    (length >= 16 && readable.join("").length < length * 0.55) ||
     words.some((word) => /[b-df-hj-np-tv-xz]{6}|\d{6}/.test(word));
 }
 
 /** Not something a sentence would hold: it has a digit or a symbol in it, or is random. */
 export function looksInvented(value: string): boolean {
   return /\d|[A-Za-z][!@#$%^&*+]/.test(value) || looksRandom(value);
+}
+
+export function isGenerated(value: string): boolean {
+  return !isPlaceholder(value) && looksRandom(value);
+}
+
+export function isInvented(value: string): boolean {
+  return !isPlaceholder(value) && looksInvented(value);
 }
 
 /** For a position where the syntax leaves no doubt that a credential stands there. */
@@ -70,12 +84,14 @@ export function isSecretFor({ kind, ambiguous }: SecretName, value: string): boo
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (kind === "password") return ambiguous ? sample.length >= 4 && looksInvented(sample) : sample.length >= 3;
   if (/^https?:\/\/|^-----/.test(sample)) return false;
-  if (ambiguous) return /^[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
+  if (ambiguous && kind === "secret" && DIGEST_OR_UUID.test(sample)) return false;
+  if (ambiguous) return /^(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
   return sample.length >= 6 && !namesASecret(sample);
 }
 
 /** Such as OPENAI_API_KEY, x-api-key or userPassword: where the secret is kept, not what it is. */
 export function namesASecret(value: string): boolean {
-  return /^[A-Za-z_.$-]+$/.test(value) && /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z]_[a-z]/.test(value) &&
+  return /^[\w.$-]+$/.test(value) && !looksRandom(value) && !/\d$/.test(value) &&
+    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z]_[a-z]/.test(value) &&
     classifyName(value) !== undefined;
 }

@@ -48,7 +48,7 @@ function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
     hint: /[\w-]{16}/,
     // An escape such as \n or %20 ends a word too.
     pattern: new RegExp(`(?<=^|[^\\w-]|\\\\[nrt]|%[\\dA-F]{2}|(?:^|[\\s:])-)(?:${alternatives})`, "g"),
-    accept: (key) => !isPlaceholder(key) && (looksRandom(key) || /[A-Za-z\d]{16}/.test(key)),
+    accept: (key) => !isPlaceholder(key) && (looksRandom(key) || /[A-Za-z\d]{16}|\d[a-z]*[A-Z]/.test(key)),
   };
 }
 

@@ -1,0 +1,96 @@
+// Credentials given away in a sentence, in English or Chinese.
+
+import type { Rule } from "./rules.ts";
+import { isGenerated, isInvented, isLiteral, isPlaceholder, looksInvented, looksRandom } from "./values.ts";
+
+const PASSWORD = /\b(?:pass(?:word|phrase|code|wd)|pwd|pw)/.source;
+const SUBJECT = /(?: (?:for|of|on|to)(?: \S{1,40}){1,4}?)?/.source;
+const VERB = /(?:(?: is| was| to|'s)(?: now| still| set to)?:?|(?<!password):) /.source;
+const SPOKEN = /(?:\*\*)?(?:["'`“]([^\s"'`”]{4,128})(?=["'`”])|([^\s"'`]{3,127}[^\s"'`.,;:)*]))/.source;
+
+const PASSWORD_MENTION = /pass(?:word|wd|phrase)|\b(?:creds|credentials|login:|secret \d|AUTH )|密[码碼]|口令/i;
+const KEY_MENTION = /(?:api|access)[ _-]?key|secret|token\b|[密秘]钥|令牌/i;
+
+const TECHNICAL_TERM = /^(?:[\w$]+[.(][A-Za-z_)]|[([{<]|(?:sha|md|utf|base|argon|pbkdf)-?\d|\d+-[a-z])/i;
+/** What a password can be said to be. */
+const ADJECTIVE =
+  /(?:ed|ing|ble|ive|ent|ant|ory|ary|ly|al|less)$|^(?:correct|right|valid|weak|strong|short|long|blank|safe|(?:in)?secure|fine|good|known|given|shown|stolen|lost|gone|there|below|above|plaintext|private|public|unique|simple|okay)$/i;
+
+export const PROSE_RULES: readonly Rule[] = [
+  {
+    kind: "password", // the password for the database is ...
+    hint: /pass|pw/i,
+    pattern: new RegExp(`${PASSWORD}${SUBJECT}${VERB}${SPOKEN}`, "gi"),
+    accept: isSpokenPassword,
+  },
+  {
+    kind: "password", // log in with password ...
+    hint: /pass|pw/i,
+    pattern: new RegExp(`${PASSWORD} ${SPOKEN}`, "gi"),
+    accept: (value) => value.length >= 6 && /\d/.test(value) && !isPlaceholder(value) && !TECHNICAL_TERM.test(value),
+  },
+  {
+    kind: "password", // a word shaped like a password, soon after a mention of one
+    hint: PASSWORD_MENTION,
+    pattern:
+      /(?<=[\s"'`:/|=>\u3000-\uffef])[A-Za-z][A-Za-z\d!@#$%^&*]{7,39}(?=[\s"'`|<\u3000-\uffef]|[.,;]?$|[.,;] )/gm,
+    accept: (word, match) => isShapedLikePassword(word) && PASSWORD_MENTION.test(textBefore(match)),
+  },
+  {
+    kind: "secret", // a long generated word, soon after a mention of a key
+    hint: KEY_MENTION,
+    pattern: /(?<=[\s"'`:|=>\u3000-\uffef])[A-Za-z\d][\w-]{23,255}(?=[\s"'`|<\u3000-\uffef]|[.,;]?$|[.,;] )/gm,
+    accept: (word, match) => isShapedLikeKey(word) && KEY_MENTION.test(textBefore(match)),
+  },
+  {
+    kind: "secret",
+    hint: /key|token|secret/i,
+    pattern: new RegExp(
+      `\\b(?<!(?:cache|primary|public|host|object) )(?:key|token|secret)${SUBJECT} (?:is|was):? ["'\`“]?([\\w+/=.-]{11,}[\\w=])`,
+      "gi",
+    ),
+    accept: isGenerated,
+  },
+  {
+    kind: "password",
+    hint: /密[码碼]|口令|授权码/,
+    pattern:
+      /(?:密[码碼]|口令|授权码)(?:\*\*|["'])?[已就还都修更]{0,2}(?:[是为為]|(?:改|设置?|重置)[为成]了?)?[ :：=＝]{0,4}["'`“‘「【]?([!#-&(-_a-~]{3,127}[!#-&*+\--:<-_a-~])/g,
+    accept: (value, match) => isInvented(value) || (/[是为為成:：=＝]/.test(match[0]) && isLiteral(value)),
+  },
+  {
+    kind: "secret",
+    hint: /[密秘私][钥鑰]|令牌|[是为]/,
+    pattern:
+      /(?:(?:[密秘私][钥鑰]|令牌)["'）]?[是为為]?|(?:key|token|secret) ?[是为為])[ :：=＝]{0,4}["'`“‘「【]?([\w+/=.-]{8,})/gi,
+    accept: isInvented,
+  },
+];
+
+/** Up to 60 characters, from this line and the one before. */
+function textBefore({ input, index }: RegExpExecArray): string {
+  return input.slice(Math.max(0, index - 60), index).split("\n").slice(-2).join("\n");
+}
+
+/** Letters with digits, or with a symbol too; not a hash, and not a name such as Uint8Array or Argon2id. */
+function isShapedLikePassword(word: string): boolean {
+  if (
+    /^[a-f\d]+$|(?:sha|md|utf|base|int|float|aes|rsa|rfc|iso|pkcs|win|x|v|ed|p|es|hs|rs)(?:1|5|7|8|12|16|32|64|128|256|384|512|509|25519)|^(?:rfc|iso)/i
+      .test(word)
+  ) return false;
+  return /[a-z]/.test(word) && /\d\d[!@#$%^&*]*$|\d[!@#$%^&*]|[!@#$%^&*].*\d/.test(word) && !isPlaceholder(word);
+}
+
+/** Hashes and UUIDs have letters of one case only. */
+function isShapedLikeKey(word: string): boolean {
+  return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && looksRandom(word) && !isPlaceholder(word);
+}
+
+/** Quotes or an invented word mark the password. A plain word counts only where "is" and it end the clause. */
+function isSpokenPassword(value: string, { 0: phrase, index, input }: RegExpExecArray): boolean {
+  if (isPlaceholder(value) || TECHNICAL_TERM.test(value)) return false;
+  const lead = phrase.slice(0, -value.length);
+  if (looksInvented(value) || /["'“]$/.test(lead)) return true;
+  const after = input.slice(index + phrase.length, index + phrase.length + 3);
+  return / is:? $/.test(lead) && /^(?:[.,]?(?:\r?\n|$)|[.,] )/.test(after) && !ADJECTIVE.test(value);
+}
