@@ -65,6 +65,8 @@ const COMMANDS: Rule[] = [
   command(/openssl/, /pass:|-k +/),
   command(/smbclient/, /-U ?[\w\\/]{1,64}%/),
   command(/htpasswd/, /-[A-Za-z]{0,3}b[A-Za-z]{0,3} \S{1,128} \S{1,64} /),
+  command(/nmcli/, /password /),
+  { ...command(/vault/, /login /), kind: "token", accept: isGenerated },
   command(/lftp/, /-u [\w.@-]{1,64},/),
   command(/net user/, /(?<=net user )[\w.-]{1,64} (?!\/)/),
   command(/snmp-server/, /community /),

@@ -4,7 +4,10 @@ import type { Rule } from "./rules.ts";
 
 /** A number that is not part of a longer word, number, path or identifier. */
 function standalone(number: RegExp): RegExp {
-  return new RegExp(`(?<![\\w/+]|\\w[.-])(?:${number.source})(?![\\w@]|[.-]\\w| (?:bytes|[mn]?s)\\b)`, "g");
+  return new RegExp(
+    `(?:(?<![\\w/+]|\\w[.-])|(?<=\\\\[nrt]))(?:${number.source})(?![\\w@]|[.-]\\w| (?:bytes|[mn]?s)\\b)`,
+    "g",
+  );
 }
 
 function labelled(label: RegExp, number: RegExp): RegExp {

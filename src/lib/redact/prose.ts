@@ -12,6 +12,8 @@ const PASSWORD_MENTION = /pass(?:word|wd|phrase)|\b(?:creds|credentials|login:|s
 const KEY_MENTION = /(?:api|access)[ _-]?key|secret|token\b|[密秘]钥|令牌/i;
 
 const TECHNICAL_TERM = /^(?:[\w$]+[.(][A-Za-z_)]|[([{<]|(?:sha|md|utf|base|argon|pbkdf)-?\d|\d+-[a-z])/i;
+const HASH_OR_STANDARD =
+  /^[a-f\d]+$|^(?:rfc|iso)|(?:sha|utf|base|int|float|aes|rsa|pkcs|win|crypt|x|ed)(?:1[26]|32|64|256|384|51?[02]|25519)/i;
 /** What a password can be said to be. */
 const ADJECTIVE =
   /(?:ed|ing|ble|ive|ent|ant|ory|ary|ly|al|less)$|^(?:correct|right|valid|weak|strong|short|long|blank|safe|(?:in)?secure|fine|good|known|given|shown|stolen|lost|gone|there|below|above|plaintext|private|public|unique|simple|okay)$/i;
@@ -28,6 +30,12 @@ export const PROSE_RULES: readonly Rule[] = [
     hint: /pass|pw/i,
     pattern: new RegExp(`${PASSWORD} ${SPOKEN}`, "gi"),
     accept: (value) => value.length >= 6 && /\d/.test(value) && !isPlaceholder(value) && !TECHNICAL_TERM.test(value),
+  },
+  {
+    kind: "password", // I tried ... as the password
+    hint: / as \w+ pass/,
+    pattern: /(?<=[\s"'`])[^\s"'`]{4,128}(?=["'`]? as (?:the|my|its) password)/g,
+    accept: (word) => isInvented(word) && !TECHNICAL_TERM.test(word),
   },
   {
     kind: "password", // a word shaped like a password, soon after a mention of one
@@ -72,12 +80,9 @@ function textBefore({ input, index }: RegExpExecArray): string {
   return input.slice(Math.max(0, index - 60), index).split("\n").slice(-2).join("\n");
 }
 
-/** Letters with digits, or with a symbol too; not a hash, and not a name such as Uint8Array or Argon2id. */
+/** Letters with digits, or with a symbol too; not a hash or a name such as Uint32Array. */
 function isShapedLikePassword(word: string): boolean {
-  if (
-    /^[a-f\d]+$|(?:sha|md|utf|base|int|float|aes|rsa|rfc|iso|pkcs|win|x|v|ed|p|es|hs|rs)(?:1|5|7|8|12|16|32|64|128|256|384|512|509|25519)|^(?:rfc|iso)/i
-      .test(word)
-  ) return false;
+  if (HASH_OR_STANDARD.test(word)) return false;
   return /[a-z]/.test(word) && /\d\d[!@#$%^&*]*$|\d[!@#$%^&*]|[!@#$%^&*].*\d/.test(word) && !isPlaceholder(word);
 }
 

@@ -40,7 +40,10 @@ export function maskSpans(text: string, find: (text: string) => Span[]): Redacti
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     // Finders see earlier masks as stars, so that none of them reads the words inside a mask.
     const starred = value.replace(MASK, (mask) => "*".repeat(mask.length));
-    const spans = merge(find(starred).filter(({ start, end }) => /[^*]/.test(starred.slice(start, end))));
+    const fresh = find(starred).filter(({ start, end }) => /[^*]/.test(starred.slice(start, end)));
+    // A span that ends inside an earlier mask takes the rest of it.
+    for (const span of fresh) while (starred[span.end - 1] === "*" && starred[span.end] !== value[span.end]) span.end++;
+    const spans = merge(fresh);
     if (spans.length === 0) break;
     for (const span of spans) if (!span.continues) found.push(span.kind);
     value = replaceSpans(value, spans);
