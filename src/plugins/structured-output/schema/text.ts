@@ -1,0 +1,77 @@
+// JSON text in and out: parsing that says where it failed, and values and places short enough for a message.
+import { messageOf, PluginError } from "../../../host/errors.ts";
+import { isObject, type Json } from "../../../lib/json.ts";
+
+const MAX_QUOTED = 80;
+const MAX_LISTED = 20;
+const MAX_SEARCHED = 1_000_000;
+
+export type Parsed = { value: Json } | { error: string };
+
+export function parse(text: string): Parsed {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    const message = messageOf(error).replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
+    if (/ at position \d/.test(message) || text.length > MAX_SEARCHED) return { error: message };
+    return { error: `${message} at position ${unexpectedTokenAt(text)}` };
+  }
+}
+
+/** V8 gives no position for an unexpected token or end, so find the longest start of `text` that has no such token. */
+function unexpectedTokenAt(text: string): number {
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    try {
+      JSON.parse(text.slice(0, middle));
+      low = middle;
+    } catch (error) {
+      if (messageOf(error).endsWith("is not valid JSON")) high = middle - 1;
+      else low = middle;
+    }
+  }
+  return low;
+}
+
+export function clip(text: string, length = MAX_QUOTED): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+export function quote(value: Json): string {
+  return clip(JSON.stringify(value));
+}
+
+export function quoteAll(values: Json[]): string {
+  const more = values.length > MAX_LISTED ? ` and ${values.length - MAX_LISTED} more` : "";
+  return values.slice(0, MAX_LISTED).map(quote).join(", ") + more;
+}
+
+export function count(number: number, one: string, many = `${one}s`): string {
+  return `${number} ${number === 1 ? one : many}`;
+}
+
+export function describe(value: Json | undefined): string {
+  if (value === undefined) return "nothing";
+  if (Array.isArray(value)) return `an array of ${count(value.length, "item")}`;
+  if (!isObject(value)) return quote(value);
+  const keys = Object.keys(value);
+  return keys.length > 0 ? `an object with ${clip(quoteAll(keys))}` : "an empty object";
+}
+
+/** The keys that lead to a value in an answer. */
+export type Path = (string | number)[];
+
+export function showPath(path: Path): string {
+  const isPlain = (key: string | number): boolean => /^[\p{L}_$][\p{L}\d_$]{0,79}$/u.test(`${key}`);
+  return `$${path.map((key) => isPlain(key) ? `.${key}` : `[${quote(key)}]`).join("")}`;
+}
+
+/** Extends the JSON Pointer of a place in a schema. */
+export function placeOf(parent: string, key: string | number): string {
+  return `${parent}/${`${key}`.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+export function invalidSchema(place: string, problem: string): PluginError {
+  return new PluginError("invalid_schema", `At ${clip(place, 400)}: ${problem}`);
+}
