@@ -34,12 +34,15 @@ const BLOCK_SCALAR = /[|>][+-]?\r?\n[ \t]+/y;
 /** Ends at white space, a quote, an escaped line break, a closing tag or the next name=value pair. */
 const BARE_VALUE =
   /[^]*?(?=[\s"'`，。；、）]|\\+["']|\\r\\n|\\n(?:[\w .-]{0,40}[=:"\\]|$)|<\/|\]\]>|%26\w{1,40}%3D|[;&,][\w .-]{1,40}[=:]|$)/y;
+/** In a line of an env file, everything up to white space is the value. */
+const ENV_VALUE = /\S*/y;
 const FURTHER_WORDS = /(?: [A-Za-z\d-]{1,30}){2,23}(?=[ \t]*\r?$)/my;
 
 const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
 const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
 const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
+const ENV_LOOKUP = /^(?:process|os|env|config|settings)\.|^[\w.]+[([]["')]/;
 const KEYWORD = /^(?:await|new|typeof|function|async|yield|lambda|require|import|void)$/;
 
 interface Range {
@@ -97,13 +100,20 @@ function bareValue(text: string, match: RegExpExecArray, name: SecretName): Rang
   const position = match.index + match[0].length;
   const start = position + (matchAt(BLOCK_SCALAR, text, position)?.[0].length ?? 0);
   const sample = text.slice(start, start + SAMPLE_LENGTH);
-  const word = bareWord(sample, 0);
   const before = text.slice(Math.max(0, match.index - 40), match.index);
   const startsLine = /(?:^|\n|\\n)[\s\d>+→-]*$/.test(before);
+  const isEnvLine = /^[A-Z\d_]+=$/.test(match[0]) && /(?:^|\n)(?:export )?$/.test(before) && !/\\n/.test(sample);
+  const read = isEnvLine ? envWord : bareWord;
+  const word = read(sample, 0);
   const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
   if (!isSecretFor(name, word + furtherWords)) return undefined;
-  if (isCodeOrProse(word, before, match[0], sample.slice(word.length + furtherWords.length))) return undefined;
-  return { start, end: start + bareWord(text, start).length + furtherWords.length };
+  const after = sample.slice(word.length + furtherWords.length);
+  if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse(word, before, match[0], after)) return undefined;
+  return { start, end: start + read(text, start).length + furtherWords.length };
+}
+
+function envWord(text: string, start: number): string {
+  return matchAt(ENV_VALUE, text, start)?.[0] ?? "";
 }
 
 function bareWord(text: string, start: number): string {
@@ -117,10 +127,10 @@ function isCodeOrProse(word: string, before: string, lead: string, after: string
   if (namesASecret(word) || KEYWORD.test(word) || lead === "PASS: ") return true;
   const isSetting = /^(?:[A-Z\d_]+=|-.*=|<.*>)$/.test(lead) ||
     (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$| --?[a-z-]+ (?:\S+,)?$/.test(before) && !/[()]/.test(before));
-  const head = CALL_OR_PATH.exec(word)?.[1];
+  const head = /^[A-Z][a-z]+\.[a-z]*\d+$/.test(word) ? undefined : CALL_OR_PATH.exec(word)?.[1];
   if (head !== undefined) {
     const isWholeExpression = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])]*)?$/.test(word);
-    if (isWholeExpression && !(isSetting && looksInvented(word)) && !(looksRandom(word) && /\d/.test(head))) {
+    if (isWholeExpression && !(isSetting && looksInvented(word)) && !(looksRandom(word) && /[A-Za-z]\d/.test(head))) {
       return true;
     }
   }

@@ -66,9 +66,16 @@ function walk(region: string, runs: Run[], edge: Run): Run[] {
     const last = lines.at(-1) ?? edge;
     const gap = region.slice(Math.min(last.end, run.end), Math.max(last.start, run.start));
     if (gap.length > MAX_GAP) break;
-    if (isKeyLine(region.slice(run.start, run.end), gap, lines.length > 0)) lines.push(run);
+    const characters = region.slice(run.start, run.end);
+    const endsNextLine = gap.split("\n").length === 2 && /[\r\n]/.test(region.charAt(run.end));
+    if (isKeyLine(characters, gap, lines.length > 0) || (endsNextLine && isLastLine(characters))) lines.push(run);
   }
   return lines;
+}
+
+/** Whole base64 groups that are not a word. */
+function isLastLine(run: string): boolean {
+  return run.length >= 8 && run.length % 4 === 0 && /[^a-z]/.test(run.slice(1));
 }
 
 function isKeyLine(run: string, gap: string, insideKey: boolean): boolean {

@@ -40,7 +40,8 @@ export function isPlaceholder(value: string): boolean {
   if (STAND_INS.some((pattern) => pattern.test(sample))) return true;
   if (!/^[\w ./:-]+$/.test(sample)) return false;
   const words = wordsOf(sample);
-  return words.some((word) => PLACEHOLDER_WORDS.has(word)) || words.every((word) => EMPTY_WORDS.has(word));
+  if (words.every((word) => EMPTY_WORDS.has(word))) return true;
+  return /^\D+$|[ _-]|EXAMPLE/.test(sample) && words.some((word) => PLACEHOLDER_WORDS.has(word));
 }
 
 /** A message or a label, as opposed to a passphrase of unrelated words. */

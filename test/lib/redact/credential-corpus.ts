@@ -43,6 +43,9 @@ AWS_SECRET_ACCESS_KEY=«b40»
 aws_secret_access_key = «b40»
 SECRET_KEY_BASE=«h64»
 JWT_SECRET=«word»
+DB_PASSWORD=«word»&b='«word»
+DB_PASSWORD=«word».«word»
+password: Sun.«word»1
 HEROKU_API_KEY=«uuid»
 db:⏎  password: «word»⏎  port: 5432
 password: «word» «word» «word» «word»
