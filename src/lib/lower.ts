@@ -133,10 +133,11 @@ function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowere
   const allows = (...names: string[]): boolean =>
     parts.every(({ type }) => type === undefined || names.some((name) => name === type || listOf(type).includes(name)));
   const type = allows(wanted) ? wanted : wanted === "number" && allows("number", "integer") ? "integer" : undefined;
-  if (!type) return undefined;
+  if (!type || run.steps > MAX_STEPS) return undefined;
   const lists = parts.flatMap((part) => [part.enum, part.const === undefined ? undefined : [part.const]]);
   const [first, ...others] = lists.filter((list) => Array.isArray(list));
   const sets = others.map((list) => new Set(list));
+  run.steps += (first?.length ?? 0) / 100;
   const values = first?.filter((value) => hasType(value, type));
   if (values?.length === 0) return undefined;
 
@@ -148,7 +149,7 @@ function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowere
   const common = values?.filter((value) => sets.every((set) => set.has(value)));
   if (!common) return { type };
   if (common.length === 0) return undefined;
-  if (!isShowable(common)) return lose(run, { type });
+  if (!isShowable(run, common)) return lose(run, { type });
   return parts.some((part) => "const" in part) ? { type, const: common[0] } : { type, enum: common };
 }
 
@@ -165,7 +166,7 @@ function lowerObject(run: Run, parts: Parts, trail: Parts[]): Lowered {
   const required = new Set(parts.flatMap((part) => listOf(part.required)).filter((name) => typeof name === "string"));
   const declared = parts.flatMap((part) => isObject(part.properties) ? Object.keys(part.properties) : []);
   const names = [...new Set([...declared, ...required])];
-  const shown = names.filter((name) => isShowable(name));
+  const shown = names.filter((name) => isShowable(run, name));
   if (shown.length < names.length || parts.some((part) => Object.keys(rest(part)).length > 0)) run.losses++;
 
   const node: Lowered = { type: "object" };
@@ -175,7 +176,7 @@ function lowerObject(run: Run, parts: Parts, trail: Parts[]): Lowered {
     return [name, lower(run, sources.map(schemaIn), [...trail, sources])];
   });
   if (parts.some((part) => part.properties) || entries.length > 0) node.properties = Object.fromEntries(entries);
-  if (required.size > 0) node.required = [...required].filter((name) => isShowable(name));
+  if (required.size > 0) node.required = [...required].filter((name) => isShowable(run, name));
   if (shown.length === names.length && parts.some((part) => rest(part) === false)) node.additionalProperties = false;
   return node;
 }
@@ -187,7 +188,7 @@ function notesOf(run: Run, parts: Parts): Lowered {
     const isText = key === "description" || key === "title";
     const shown = isText && typeof note === "string" ? note.replace(/\{(?=\{)/g, "{ ") : note;
     if (shown !== note || (key === "description" && others.some((other) => other !== note))) run.losses++;
-    return isShowable(shown) && (!isText || typeof shown === "string") ? [[key, shown]] : lose(run, []);
+    return isShowable(run, shown) && (!isText || typeof shown === "string") ? [[key, shown]] : lose(run, []);
   }));
 }
 
@@ -238,11 +239,19 @@ function areDisjoint(run: Run, left: Lowered, right: Lowered): boolean {
   });
 }
 
+/** Long values count as steps, since references can repeat them without end. */
+function isShowable(run: Run, value: Json): boolean {
+  const length = isHarmless(value, 0) ? JSON.stringify(value).length : MAX_CHARACTERS;
+  run.steps += length / 100;
+  return length < MAX_CHARACTERS / 2;
+}
+
 /** DSH reads `{{` as a prompt variable, and refuses numbers that do not survive JSON. */
-function isShowable(value: Json, depth = 0): boolean {
+function isHarmless(value: Json, depth: number): boolean {
   if (typeof value === "string") return !value.includes("{{");
   if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
-  return depth < MAX_NESTING && Object.entries(value ?? {}).flat().every((item) => isShowable(item, depth + 1));
+  const items = isObject(value) ? Object.entries(value).flat() : listOf(value);
+  return depth < MAX_NESTING && items.every((item) => isHarmless(item, depth + 1));
 }
 
 function hasType(value: Json, type: string): boolean {

@@ -60,6 +60,7 @@ const properties = {
   "braces in a description": [{ description: "{{{x}}}" }, { description: "{ { {x}}}" }, false],
   "braces in an enum or a default": [{ enum: ["{{x}}"], default: "{{x}}" }, string, false],
   "braces in a name": [closed({ "{{x}}": string }), { type: "object", properties: {}, required: [] }, false],
+  "an endless description": [{ ...string, description: "a".repeat(99_000) }, string, false],
   "a dangling reference": [{ $ref: "#/%" }, {}, false],
   "a reference under another base": [{ $id: "other", $ref: "#/$defs/a~1b" }, {}, false],
 };

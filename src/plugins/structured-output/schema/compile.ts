@@ -136,7 +136,7 @@ export class Compiled {
       return expression;
     });
     if (schema.additionalProperties === undefined) return;
-    rule.others = otherProperties(ruleOf(schema.additionalProperties), Object.keys(rule.properties ?? {}), patterns);
+    rule.others = otherProperties(ruleOf(schema.additionalProperties), Object.keys(schema.properties ?? {}), patterns);
     refine(rule, rule.others);
     // Tells typebox that every property has now been evaluated.
     if (this.#tracksEvaluation) rule.unevaluatedProperties = true;
@@ -196,9 +196,15 @@ function applicators(schema: JsonObject, ruleOf: (child: Json) => Rule): Constra
     Object.fromEntries(Object.entries(map).map(([name, child]) => [name, convert(child, name)]));
   const dependency = (child: Json, name: string): Rule =>
     Array.isArray(child) ? { dependentRequired: { [name]: child as string[] } } : inPlace(child);
-  if (isObject(schema.properties)) rule.properties = mapValues(schema.properties, (child) => ruleOf(child));
+  if (isObject(schema.properties)) rule.properties = mapValues(tagsFirst(schema.properties), (child) => ruleOf(child));
   for (const map of [schema.dependencies, schema.dependentSchemas].filter(isObject)) {
     (rule.allOf ??= []).push({ dependentSchemas: mapValues(map, dependency) });
   }
   return rule;
+}
+
+/** A wrong branch of a recursive union must fail on its tag before it descends, or the time doubles with each level. */
+function tagsFirst(properties: JsonObject): JsonObject {
+  const rank = (child: Json): number => isObject(child) && ("const" in child || "enum" in child) ? 0 : 1;
+  return Object.fromEntries(Object.entries(properties).sort(([, one], [, other]) => rank(one) - rank(other)));
 }

@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json
 import { Compiled } from "./compile.ts";
 import { explain, firstFaults, showFaults } from "./faults.ts";
 import {
+  excessInText,
   MAX_ANSWER_CHARACTERS,
   MAX_ANSWER_DEPTH,
   measure,
@@ -65,7 +66,8 @@ export function compileContract(source: string | Json): Contract {
     return withinLimits(TIME_LIMIT_MS + values * TIME_PER_VALUE_MS, decide, () => tooSlow(compiled));
   };
   const judgeText = (text: string, mayRepair: boolean): Verdict => {
-    if (text.length > MAX_ANSWER_CHARACTERS) return { ok: false, faults: [EXCESS_FAULTS.size] };
+    const excess = excessInText(text, MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH);
+    if (excess) return { ok: false, faults: [EXCESS_FAULTS[excess]] };
     const parsed = parse(unfence(text));
     if ("error" in parsed) return { ok: false, faults: [`The answer is not JSON: ${parsed.error}`] };
     const verdict = judge(parsed.value, mayRepair);

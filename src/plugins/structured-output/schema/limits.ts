@@ -39,6 +39,20 @@ export function measure(root: unknown, maxCharacters: number, maxDepth: number):
   return { values, excess };
 }
 
+/** Judges text before it is parsed, since parsing millions of open brackets takes a second and much memory. */
+export function excessInText(text: string, maxCharacters: number, maxDepth: number): "size" | "depth" | undefined {
+  if (text.length > maxCharacters) return "size";
+  let [depth, inString] = [0, false];
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === "\\") index++;
+    else if (character === '"') inString = !inString;
+    else if (inString) continue;
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > maxDepth) return "depth";
+  }
+}
+
 let sandbox: Context | undefined;
 
 /** Runs `task` under vm's timeout, the only thing that can interrupt a regular expression on this thread. */

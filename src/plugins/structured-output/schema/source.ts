@@ -2,7 +2,7 @@
 import { PluginError } from "../../../host/errors.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
 import { KEYWORDS } from "./keywords.ts";
-import { MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH, measure } from "./limits.ts";
+import { excessInText, MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH, measure } from "./limits.ts";
 import { describe, invalidSchema, parse } from "./text.ts";
 
 const WRAPPER_KEYS = ["response_format", "json_schema", "schema", "function", "parameters", "input_schema"];
@@ -20,7 +20,8 @@ export function readSchema(source: Json): JsonObject {
 }
 
 function parseSchema(text: string): Json {
-  if (text.length > MAX_SCHEMA_CHARACTERS) throw tooLarge("size");
+  const excess = excessInText(text, MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH);
+  if (excess) throw tooLarge(excess);
   const parsed = parse(unfence(text));
   if ("value" in parsed) return parsed.value;
   throw new PluginError("invalid_schema", `The schema is not JSON: ${parsed.error}. Correct it and set it again.`);

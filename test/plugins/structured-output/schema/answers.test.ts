@@ -140,8 +140,18 @@ test("an answer past a limit, or outside JSON, is a fault", () => {
   const nested = (depth) => '{"a":'.repeat(depth - 1) + "{}" + "}".repeat(depth - 1);
   assert.is(contract.checkText(nested(MAX_ANSWER_DEPTH)).ok, true);
   assert.match(contract.checkText(nested(MAX_ANSWER_DEPTH + 1)).faults[0], "levels of nesting");
+  assert.match(contract.check(JSON.parse(nested(MAX_ANSWER_DEPTH + 1))).faults[0], "levels of nesting");
+  assert.match(contract.checkText(JSON.stringify({ a: '"[['.repeat(MAX_ANSWER_DEPTH) })).faults[0], "expected object");
   assert.match(contract.check({ a: "a".repeat(MAX_ANSWER_CHARACTERS) }).faults[0], "characters of JSON");
   for (const sent of [undefined, '{"a":1e999}']) assert.match(contract.check(sent).faults[0], "expected JSON");
+});
+
+test("a deep tree of tagged branches is checked, wherever the tag is declared", () => {
+  const branch = (op) => ({ type: "object", properties: { left: { $ref: "#" }, op: { const: op } } });
+  const contract = compileContract({ oneOf: ["+", "-", "*"].map(branch) });
+  const tree = (leaf) => Array(60).fill("*").reduce((left, op) => ({ left, op }), { op: leaf });
+  assert.is(contract.check(tree("+")).ok, true);
+  assert.equal(contract.check(tree("/")).faults, [`$${".left".repeat(60)}.op: expected one of "+", "-", "*", got "/"`]);
 });
 
 test("a runaway pattern is named, and the contract still works", () => {
