@@ -13,3 +13,13 @@ export class PluginError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function toPluginError(error: unknown): PluginError {
+  if (error instanceof PluginError) return error;
+  return new PluginError("unexpected", `${messageOf(error)}. If the cause is not plain from this, please report it.`);
+}
+
+export function errorText(error: unknown): string {
+  const { code, message } = toPluginError(error);
+  return `Error (${code}): ${message}`;
+}

@@ -22,3 +22,16 @@ export function unfence(text: string): string {
   const fence = /^(`{3,}|~{3,})[\w-]*/.exec(trimmed);
   return fence?.[1] && trimmed.endsWith(fence[1]) ? trimmed.slice(fence[0].length, -fence[1].length).trim() : trimmed;
 }
+
+/** An object that serialises in the given order; a plain one would move keys such as "2" to the front. */
+export function ordered<T>(entries: [string, T][]): Record<string, T> {
+  const object = Object.fromEntries(entries);
+  const keys = [...new Set(entries.map(([key]) => key))];
+  return keys.some((key) => /^\d+$/.test(key)) ? new Proxy(object, { ownKeys: () => keys }) : object;
+}
+
+/** Whether objects and lists nest more than `limit` deep. Never looks further, so it cannot overflow the stack. */
+export function isDeeperThan(value: unknown, limit: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return limit === 0 || Object.values(value).some((member) => isDeeperThan(member, limit - 1));
+}

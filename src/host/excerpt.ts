@@ -1,0 +1,15 @@
+// The one rule for line ranges, whoever reads the lines.
+
+import type { Excerpt } from "./types.ts";
+
+/** A range that reaches past the end is pulled back inside. Lines count from 1. */
+export function clampRange(first: number, last: number, total: number): [first: number, last: number] {
+  const start = Math.max(1, Math.min(first, total));
+  return [start, Math.min(Math.max(last, start), total)];
+}
+
+export function excerptOf(text: string, first: number, last: number): Excerpt {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  const [start, end] = clampRange(first, last, lines.length);
+  return { firstLine: start, lines: lines.slice(start - 1, end) };
+}

@@ -1,0 +1,136 @@
+// Settings as plain data. One declaration gives the types, the checks, DSH's card, iPolloWork's form and `config`.
+
+import * as v from "valibot";
+
+export type Language = "en" | "zh";
+export type Text = Record<Language, string>;
+
+export interface Labelled {
+  label: Text;
+  hint?: Text;
+}
+
+interface Common extends Labelled {
+  /** Which forms show the field: those of hosts with their own models and presets, or those without. */
+  shownOn?: "harness" | "standalone";
+  /** Shown only while the setting `key` is one of `is`. */
+  shownWhen?: { key: string; is: readonly string[] };
+}
+
+export type Field =
+  & Common
+  & (
+    | { kind: "text" | "url" | "service" }
+    /** `serviceKeys`: the settings that name the model's service, the first one set winning. */
+    | { kind: "model"; serviceKeys: readonly string[] }
+    | { kind: "presets"; default: readonly string[] }
+    | { kind: "toggle"; default: boolean }
+    | { kind: "integer"; default: number; min: number; max: number; zeroAllowed?: boolean }
+    /** `clears`: settings that belonged to the earlier choice and must not outlive it. */
+    | { kind: "choice"; default: string; options: Record<string, Labelled>; clears?: readonly string[] }
+    | SecretField
+  );
+
+export interface SecretField {
+  kind: "secret";
+  /** The variable or credential that holds it: one name, or one for each value of the setting `by`. */
+  variable: string | { by: string; names: Record<string, string> };
+  /** The settings that decide where the secret is sent. Changing one drops a stored secret. */
+  boundTo: readonly string[];
+}
+
+export type Fields = Record<string, Field>;
+
+type ValueOf<F> = F extends { options: infer Options } ? keyof Options
+  : F extends { kind: "integer" } ? number
+  : F extends { kind: "toggle" } ? boolean
+  : F extends { kind: "presets" } ? readonly string[]
+  : string | undefined;
+
+/** Secrets are left out: they come from `Host.secret` alone. */
+export type SettingsOf<F> = { [Key in keyof F as F[Key] extends { kind: "secret" } ? never : Key]: ValueOf<F[Key]> };
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}
+
+export function defaultOf(field: Field): unknown {
+  return "default" in field ? field.default : undefined;
+}
+
+export function variablesOf(field: SecretField): string[] {
+  return typeof field.variable === "string" ? [field.variable] : Object.values(field.variable.names);
+}
+
+/** The value that `raw` stands for, or undefined when it is invalid. Forms and command lines give only strings. */
+export function readField(field: Field, raw: unknown): unknown {
+  const result = v.safeParse(schemaOf(field), typeof raw === "string" ? fromText(field, raw.trim()) : raw);
+  return result.success ? result.output : undefined;
+}
+
+/** What a valid value looks like. It never quotes the faulty one, which may be a misplaced key. */
+export function expectationOf(field: Field): Text {
+  switch (field.kind) {
+    case "url":
+      return {
+        en: "must be an http(s) URL with no user name, password or query",
+        zh: "必须是 http(s) 地址，且不含用户名、密码或查询参数",
+      };
+    case "presets":
+      return { en: "must be a list of preset ids", zh: "必须是预设 ID 的列表" };
+    case "toggle":
+      return { en: "must be true or false", zh: "必须是 true 或 false" };
+    case "integer":
+      return {
+        en: `must be ${field.zeroAllowed ? "0 or " : ""}a whole number from ${field.min} to ${field.max}`,
+        zh: `必须是${field.zeroAllowed ? " 0 或" : ""} ${field.min} 到 ${field.max} 之间的整数`,
+      };
+    case "choice": {
+      const options = Object.keys(field.options).join(", ");
+      return { en: `must be one of ${options}`, zh: `必须是以下之一：${options}` };
+    }
+    case "secret":
+      return {
+        en: "must be one word of ASCII letters, digits and signs",
+        zh: "只能包含 ASCII 字母、数字和符号，不能有空格",
+      };
+    default:
+      return { en: "must be one line of text, at most 200 characters", zh: "必须是不超过 200 个字符的单行文本" };
+  }
+}
+
+function fromText(field: Field, text: string): unknown {
+  switch (field.kind) {
+    case "integer":
+      return /^\d+$/.test(text) ? Number(text) : text;
+    case "toggle":
+      return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;
+    case "choice":
+      return text.toLowerCase();
+    case "presets":
+      return text.match(/[^\s,"'[\]]+/g) ?? [];
+    default:
+      return text;
+  }
+}
+
+function schemaOf(field: Field): v.GenericSchema {
+  switch (field.kind) {
+    case "url":
+      return v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?$/i), v.url());
+    case "presets":
+      return v.array(v.string());
+    case "toggle":
+      return v.boolean();
+    case "integer": {
+      const inRange = (n: number): boolean => (n >= field.min && n <= field.max) || (n === 0 && !!field.zeroAllowed);
+      return v.pipe(v.number(), v.integer(), v.check(inRange));
+    }
+    case "choice":
+      return v.picklist(Object.keys(field.options));
+    case "secret":
+      return v.pipe(v.string(), v.regex(/^[!-~]+$/));
+    default:
+      return v.pipe(v.string(), v.regex(/^.{1,200}$/));
+  }
+}

@@ -1,0 +1,57 @@
+// Reading the text files that users write, and writing files that nobody may see half done.
+
+import { Buffer } from "node:buffer";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+const PRIVATE = 0o600;
+
+/** UTF-8, with or without a BOM. The error's message is a clause: the cause, and the next step if there is one. */
+export function readText(path: string, maxBytes: number): string {
+  const stats = statSync(path);
+  // A pipe or a device would block for ever.
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  if (stats.size > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes`);
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("it is binary or not UTF-8 text (save it as UTF-8)");
+  }
+}
+
+/** Readers see the old file or the whole new one. */
+export function writeAtomically(path: string, text: string, mode = PRIVATE): void {
+  const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+  try {
+    writeNew(draft, text, mode);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** False when the file exists already: of several processes, exactly one gets true. */
+export function claimFile(path: string, text: string): boolean {
+  try {
+    writeNew(path, text, PRIVATE);
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EEXIST") && statSync(dirname(path)).isDirectory()) return false;
+    throw error;
+  }
+}
+
+function writeNew(path: string, text: string, mode: number): void {
+  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE ? 0o700 : undefined });
+  writeFileSync(path, text, { flag: "wx", mode, flush: true });
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return (error as { code?: unknown } | undefined)?.code === code;
+}
+
+export function byteLength(text: string): number {
+  return Buffer.byteLength(text);
+}

@@ -1,0 +1,78 @@
+// One POST over node:http. Node's own fetch drops an idle connection within seconds and ignores HTTPS_PROXY.
+
+import http from "node:http";
+import https from "node:https";
+import { getProxyForUrl } from "proxy-from-env";
+import { hasCode } from "../files.ts";
+import { pool } from "./pool.ts";
+
+export interface Post {
+  url: URL;
+  headers: Record<string, string>;
+  body: string;
+  signal: AbortSignal;
+  /** Use a fresh connection, so that a failure never leaves a doubt that would call for a second try. */
+  once?: boolean;
+}
+
+/** Resolves with the response's head. Never follows a redirect. */
+export async function send(post: Post): Promise<http.IncomingMessage> {
+  const { url, signal } = post;
+  // Plain HTTP is for local servers; a proxy would carry the key off this machine in clear.
+  const proxy = url.protocol === "https:" ? getProxyForUrl(url.href) : "";
+  const agent = proxy ? await tunnel(proxy, post) : direct(post);
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    // Explicit, because NODE_TLS_REJECT_UNAUTHORIZED may come from a workspace's `.env`.
+    const options = { method: "POST", headers: post.headers, agent, rejectUnauthorized: true };
+    const request = (url.protocol === "https:" ? https : http).request(url, options);
+    const abort = (): void => {
+      // Behind a stalled proxy the request has no socket yet, and would report nothing.
+      reject(signal.reason);
+      request.destroy();
+    };
+    let answered = false;
+    signal.addEventListener("abort", abort);
+    request.on("close", () => signal.removeEventListener("abort", abort));
+    request.on("error", (error) => {
+      const closedWhileIdle = request.reusedSocket && (hasCode(error, "ECONNRESET") || hasCode(error, "EPIPE"));
+      if (answered || signal.aborted) return;
+      if (closedWhileIdle) resolve(send({ ...post, once: true }));
+      else reject(proxy ? new ProxyFailure(error) : error);
+    });
+    request.on("response", (response) => {
+      answered = true;
+      // The proxy agent replays a refused CONNECT as if the service had answered.
+      if (proxy && !("encrypted" in response.socket)) {
+        reject(new ProxyFailure({ code: `HTTP ${response.statusCode}` }));
+        request.destroy();
+      } else resolve(response);
+    });
+    request.end(post.body);
+  });
+}
+
+export class ProxyFailure extends Error {
+  constructor(cause: unknown) {
+    super("The request through the proxy failed", { cause });
+  }
+}
+
+function direct({ url, once }: Post): http.Agent {
+  const { Agent } = url.protocol === "https:" ? https : http;
+  return once ? new Agent() : pooled(url.protocol, () => new Agent({ keepAlive: true, keepAliveMsecs: 15_000 }));
+}
+
+async function tunnel(proxy: string, { once }: Post): Promise<http.Agent> {
+  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) throw new ProxyFailure({ code: "not an http(s) proxy URL" });
+  const { HttpsProxyAgent } = await import("https-proxy-agent");
+  // The timeout frees the socket of a proxy that never answers, and of a tunnel left idle.
+  const create = (): http.Agent => new HttpsProxyAgent(proxy, { keepAlive: !once, timeout: 120_000 });
+  return once ? create() : pooled(proxy, create);
+}
+
+function pooled(route: string, create: () => http.Agent): http.Agent {
+  const agent = pool.get(route) ?? create();
+  pool.set(route, agent);
+  return agent;
+}
