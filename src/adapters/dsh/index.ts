@@ -1,0 +1,91 @@
+// Mounts a plugin in DeepSeek Harness. Nothing here may throw: that would stop DSH from starting.
+
+import process from "node:process";
+import { guidanceOf, packageName } from "../../host/define.ts";
+import { messageOf } from "../../host/errors.ts";
+import { inputSchemaOf, invoke } from "../../host/invoke.ts";
+import type { StoredSettings } from "../../host/settings.ts";
+import type { Host, Plugin, Tool } from "../../host/types.ts";
+import { lowerSchema } from "../../lib/lower.ts";
+import { RunningCalls } from "../running-calls.ts";
+import { createCall } from "./call.ts";
+import { createHost, isSubagent } from "./host.ts";
+import { createModels } from "./models.ts";
+import type { Context, ToolDefinition } from "./services.ts";
+import { toDefinition } from "./tool.ts";
+import { type Attempt, superviseTurns } from "./turns.ts";
+import { liveSettings, onSettingsChange } from "./versions.ts";
+
+const GUIDANCE_ORDER = 160;
+
+export function apply(plugin: Plugin, ctx: Context, config: StoredSettings): void {
+  const attempt: Attempt = (what, action) => {
+    try {
+      action();
+    } catch (error) {
+      // DSH's own logger prints nothing by default.
+      console.error(`${packageName(plugin)} could not ${what}: ${messageOf(error)}`);
+    }
+  };
+  attempt("start", () => {
+    claimOnlyCopy(plugin, ctx);
+    mount(plugin, ctx, config, attempt);
+  });
+}
+
+/** Two installs are two modules, so only a global can tell the second of the first. */
+function claimOnlyCopy(plugin: Plugin, ctx: Context): void {
+  const claim = Symbol.for(packageName(plugin));
+  if (claim in globalThis) throw new Error("it is installed twice. The first copy is in use; remove the other.");
+  ctx.effect(() => {
+    Reflect.set(globalThis, claim, true);
+    return () => void Reflect.deleteProperty(globalThis, claim);
+  });
+}
+
+function mount(plugin: Plugin, ctx: Context, config: StoredSettings, attempt: Attempt): void {
+  const stored = liveSettings(plugin, ctx, config);
+  const host: Host = { ...createHost(plugin, ctx, stored), models: createModels(ctx, packageName(plugin)) };
+  const running = new RunningCalls();
+  ctx.effect(() => () => running.stop());
+
+  const { skill, finalAnswer } = plugin;
+  for (const tool of plugin.tools.filter(({ name }) => name !== finalAnswer?.tool)) {
+    attempt(`add ${tool.name}`, () => ctx.tools.register(definitionOf(tool, host, ctx, running)));
+  }
+  if (finalAnswer) {
+    attempt("prepare the run", () => finalAnswer.prepare(host, process.cwd()));
+    superviseTurns(plugin, finalAnswer, ctx, host, attempt);
+  }
+  if (skill) {
+    ctx.inject(
+      ["skills"],
+      ({ skills }) => attempt("add its skill", () => skills.register({ ...skill, source: "runtime" })),
+    );
+  }
+  if (plugin.guidance) {
+    ctx.inject(["systemPrompt"], ({ systemPrompt }) =>
+      void systemPrompt.section({
+        name: packageName(plugin),
+        order: GUIDANCE_ORDER,
+        text: ({ agent }) => agent && isSubagent(agent) ? "" : guidanceOf(plugin, host) ?? "",
+      }));
+  }
+  if (plugin.onChosen) {
+    onSettingsChange(ctx, stored, (key) => attempt(`take in ${key}`, () => plugin.onChosen?.(key, host)));
+  }
+}
+
+function definitionOf(tool: Tool, host: Host, ctx: Context, running: RunningCalls): ToolDefinition {
+  return toDefinition({
+    name: tool.name,
+    description: tool.description,
+    parameters: lowerSchema(inputSchemaOf(tool)).schema,
+    concurrent: true,
+    async run(args, execution) {
+      const work = (signal: AbortSignal): ReturnType<typeof invoke> =>
+        invoke(tool, args, createCall(host, ctx, execution, signal));
+      return (await running.run(work, execution.signal)).text;
+    },
+  });
+}

@@ -1,0 +1,135 @@
+// The parts of DSH that this adapter uses, as 0.1.0-rc.8 has them. What later versions changed is in versions.ts.
+
+import type { ToolDefinition, ToolRunContext } from "@deepseek-ai/dsh-tools";
+import type { JsonObject } from "../../lib/json.ts";
+
+export type { ToolDefinition };
+export type Dispose = () => void;
+export type Execution = Omit<ToolRunContext, "agent"> & { agent?: Agent };
+
+export interface Context {
+  fiber: unknown;
+  tools: Tools;
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  inject<Name extends keyof Services>(names: Name[], use: (ctx: Context & Pick<Services, Name>) => void): unknown;
+  effect(start: () => () => void | Promise<void>): unknown;
+  on<Name extends keyof Events>(name: Name, listener: Events[Name]): Dispose;
+}
+
+interface Events {
+  "agent/created"(event: { agent: Agent }): void;
+  "agent/disposed"(event: { agent: Agent }): void;
+  "agent/pre-step"(event: { agent: Agent; step: number; messages: Message[] }, next: () => Promise<unknown>): unknown;
+  "agent/turn-stopping"(event: { agent: Agent }): void;
+  "session/event"(session: Session, event: SessionEvent): void;
+  "settings/updated"(): void;
+}
+
+export interface Tools {
+  register(definition: ToolDefinition): Dispose;
+  guard(refuse: (execution: Execution) => string | undefined): Dispose;
+  schemas(agent?: Agent): { name: string; description: string; parameters: JsonObject }[];
+  execute(input: object): Promise<unknown>;
+}
+
+export interface ToolResult {
+  isError: boolean;
+  value?: unknown;
+  error?: { message: string };
+}
+
+export interface Agent {
+  id: string;
+  ctx: Context;
+  session: Session;
+  steer(message: Message): void;
+}
+
+export interface Session {
+  header: { cwd?: string; origin?: string; delegationDepth?: number };
+}
+
+export interface SessionEvent {
+  type: string;
+  data: { commandId?: string; name?: string; kind?: string; subCallId?: string; content?: Block[]; message?: Message };
+}
+
+export interface Message {
+  id: string;
+  role: string;
+  content: Block[];
+  source: { kind: string; callId?: string };
+}
+
+export interface Block {
+  type: string;
+  text?: string;
+  content?: Block[];
+}
+
+export interface Services {
+  agents: { list(): Agent[] };
+  agentPresets: { composedPreset(agentContext: Context): string | undefined };
+  approval: { config: { policy?: string }; overrideOf(session: Session): string | undefined };
+  commands: { register(command: Command): Dispose };
+  credentials: { resolve(name: string): Promise<{ value: string; source: string } | undefined> };
+  dshHomePath(...segments: string[]): string;
+  headlessStartup: unknown;
+  launchEnvironment: { getFrom(name: string, sources: string[]): { value: string } | undefined };
+  llm: Llm;
+  settings: { describe(): { ns: string; value: unknown }[] };
+  skills: Skills;
+  systemPrompt: {
+    section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): Dispose;
+  };
+  userQuestions: {
+    ask(request: { agent: Agent; signal: AbortSignal; questions: Question[] }): Promise<{ answers: Answer[] }>;
+  };
+}
+
+interface Command {
+  name: string;
+  description: string;
+  input: { hint: string };
+  handler(invocation: { commandId: string; rawInput: string }): { kind: "success" | "error"; text: string };
+}
+
+interface Skills {
+  register(skill: { name: string; description: string; source: "runtime"; content: string }): Dispose;
+  list(view: object): Promise<{ name: string; description: string; invocation: { modelInvocable: boolean } }[]>;
+  get(name: string, view: object): Promise<{ content: string } | undefined>;
+}
+
+export interface Question {
+  id: string;
+  question: string;
+  detail?: string;
+  options?: { label: string }[];
+}
+
+export interface Answer {
+  selected: string[];
+  custom?: string;
+}
+
+export interface Llm {
+  listProviders(): { id: string }[];
+  listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
+  resolveModelInfo(
+    provider: string,
+    model: string,
+    signal: AbortSignal,
+  ): Promise<{ reasoning?: { efforts: { id: string }[] } }>;
+  prepareCall(
+    config: object,
+    signal: AbortSignal,
+  ): Promise<{ config: object; stream(options: object): AsyncIterable<Chunk> }>;
+}
+
+type Chunk =
+  | { type: "text-delta"; text: string }
+  | {
+    type: "usage";
+    usage: { inputTokens: number; outputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number };
+  }
+  | { type: "finish"; reason: { kind: string; failure?: { message: string; code: string } } };

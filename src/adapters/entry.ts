@@ -1,0 +1,43 @@
+// The default export of every built file. It tells the hosts apart, and loads only the adapter that is needed.
+
+import { realpathSync } from "node:fs";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+import { packageName } from "../host/define.ts";
+import type { Plugin } from "../host/types.ts";
+import type { Bundle } from "./bundle.ts";
+import type { Context } from "./dsh/services.ts";
+import type { Runtime } from "./ipollowork/index.ts";
+
+type Entry = (host: Context | Runtime, config?: Record<string, unknown>) => Promise<object | undefined>;
+
+/** esbuild's, not Node's: the one way to evaluate a bundled module both lazily and at once. */
+declare const require: (path: "./dsh/config.ts") => typeof import("./dsh/config.ts");
+
+export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: ImportMeta): Entry {
+  const path = (): string => fileURLToPath(meta.url);
+  if (meta.main ?? isProgram(path)) {
+    void import("./cli/index.ts").then(({ main }) => main(plugin, { ...built, path: path() }));
+  }
+  const entry: Entry = async (host, config) => {
+    // DSH's context throws on reading an unknown property, and takes a returned object for an error.
+    if (!("fiber" in host)) return (await import("./ipollowork/index.ts")).createService(plugin, host);
+    await (await import("./dsh/index.ts")).apply(plugin, host, config ?? {});
+  };
+  let Config: unknown;
+  return Object.defineProperties(entry, {
+    name: { value: packageName(plugin) },
+    // A missing service at this level would stop DSH from starting, so the rest are asked for later.
+    inject: { value: ["tools"] },
+    Config: { get: () => Config ??= require("./dsh/config.ts").rowSchema(plugin.fields) },
+  });
+}
+
+/** Node 20 has no `import.meta.main`. Real paths also cover npm's bin links. */
+function isProgram(path: () => string): boolean {
+  try {
+    return realpathSync(process.argv[1] ?? "") === realpathSync(path());
+  } catch {
+    return false;
+  }
+}

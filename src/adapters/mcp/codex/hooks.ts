@@ -1,0 +1,84 @@
+// A final-answer rule through Codex's prompt and stop hooks. They call the running server, so a turn's state stays in memory.
+
+import * as v from "valibot";
+import { packageName } from "../../../host/define.ts";
+import { errorText } from "../../../host/errors.ts";
+import type { FinalAnswerRule, Host, Plugin, Referee } from "../../../host/types.ts";
+import type { JsonObject } from "../../../lib/json.ts";
+import { loadState, saveState } from "../../saved-state.ts";
+
+export const HOOK_TOOL = "hook";
+
+/** The fields of Codex's hook input that each event passes on. */
+export const HOOK_FIELDS: Record<string, string[]> = {
+  UserPromptSubmit: ["hook_event_name", "session_id", "cwd", "prompt"],
+  Stop: ["hook_event_name", "session_id", "cwd", "last_assistant_message"],
+};
+
+export const HOW_TO_TRUST = "Start `codex` in a terminal and trust the plugin's hooks when it asks, or in /hooks.";
+
+export class Hooks {
+  readonly #plugin: Plugin;
+  readonly #rule: FinalAnswerRule;
+  readonly #host: Host;
+  readonly #referees = new Map<string, Referee>();
+
+  constructor(plugin: Plugin, rule: FinalAnswerRule, host: Host) {
+    this.#plugin = plugin;
+    this.#rule = rule;
+    this.#host = host;
+  }
+
+  refereeOf(threadId: string, workspace: string | undefined, isSubagent = false): Referee {
+    // What the user set is for the main agent alone, so a subagent's referee sees no variable either.
+    const host = isSubagent ? { ...this.#host, env: () => undefined } : this.#host;
+    const referee = this.#referees.get(threadId) ?? this.#rule.referee(host, {
+      workspace,
+      load: () => loadState(host, threadId),
+      save: (state) => saveState(host, threadId, state),
+      howToSupervise: `Codex has not run this plugin's hooks. ${HOW_TO_TRUST}`,
+    });
+    this.#referees.set(threadId, referee);
+    return referee;
+  }
+
+  run(rawInput: unknown): JsonObject {
+    const text = v.nullish(v.string(), "");
+    const Input = v.object({
+      hook_event_name: text,
+      session_id: v.string(),
+      cwd: v.string(),
+      prompt: text,
+      last_assistant_message: text,
+    });
+    const input = v.parse(Input, rawInput);
+    const referee = this.refereeOf(input.session_id, input.cwd);
+    const isStop = input.hook_event_name === "Stop";
+    try {
+      return isStop ? this.#onStop(referee, input.last_assistant_message) : this.#onPrompt(referee, input.prompt);
+    } catch (error) {
+      // Blocking a stop would make the model go on; blocking a prompt shows the reason and asks no model.
+      return isStop ? { systemMessage: errorText(error) } : { decision: "block", reason: errorText(error) };
+    }
+  }
+
+  #onPrompt(referee: Referee, prompt: string): JsonObject {
+    const command = new RegExp(`^\\s*[$/](${packageName(this.#plugin)}:)?${this.#rule.command.name}(?![\\w-])`).exec(
+      prompt,
+    );
+    if (command) return { decision: "block", reason: referee.command(prompt.slice(command[0].length)) };
+    referee.startTurn();
+    const schema = referee.schema();
+    if (!schema) return {};
+    const additionalContext = `Finish this turn by calling the ${this.#rule.tool} tool with your final answer as ` +
+      `\`output\`, or by replying with that JSON alone. It must fit this JSON Schema: ${JSON.stringify(schema)}`;
+    return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } };
+  }
+
+  #onStop(referee: Referee, finalMessage: string): JsonObject {
+    const reminder = referee.reviewStop(finalMessage);
+    if (reminder) return { decision: "block", reason: reminder };
+    const outcome = referee.outcome();
+    return outcome && "failure" in outcome ? { systemMessage: outcome.failure } : {};
+  }
+}

@@ -1,0 +1,94 @@
+// Bundles one plugin's folder into a single file that imports nothing but Node's own modules.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { builtinModules } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import * as esbuild from "esbuild";
+import { packageName } from "../host/define.ts";
+import type { Plugin } from "../host/types.ts";
+import { bundleCards } from "./bundle-cards.ts";
+import { type Files, folderOf } from "./folder.ts";
+import { ROOT, VERSION } from "./project.ts";
+
+const MAX_BYTES = 300 * 1024;
+
+export interface Built {
+  plugin: Plugin;
+  /** Where its source is. */
+  folder: string;
+  files: Files;
+}
+
+export async function buildPlugin(folder: string): Promise<Built> {
+  const index = join(folder, "index.ts");
+  const plugin: Plugin = (await import(pathToFileURL(index).href)).default;
+  const name = packageName(plugin);
+  const built = { version: VERSION, cards: await bundleCards(name, [{ plugin, folder, rowId: name }]) };
+  const { outputFiles, metafile } = await esbuild.build({
+    stdin: {
+      contents: `import plugin from ${JSON.stringify(index)};
+        import { createEntry } from "./src/adapters/entry.ts";
+        export default createEntry(plugin, ${JSON.stringify(built)}, import.meta);`,
+      resolveDir: ROOT,
+    },
+    absWorkingDir: ROOT,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "es2023",
+    minify: true,
+    legalComments: "none",
+    metafile: true,
+    write: false,
+    plugins: [lazyBuiltins, withoutExtras],
+  });
+  const shipped = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
+  const code = `#!/usr/bin/env node\n${outputFiles[0]?.text}${notices(shipped)}`;
+  const size = new TextEncoder().encode(code).length;
+  if (size > MAX_BYTES) throw new Error(`${plugin.id}.mjs is ${size} bytes; the limit is ${MAX_BYTES}.`);
+  return { plugin, folder, files: folderOf(plugin, built, code) };
+}
+
+/** esbuild hoists every import, which would load TLS and the rest at each start. This loads each with its user. */
+const lazyBuiltins: esbuild.Plugin = {
+  name: "lazy-builtins",
+  setup(build) {
+    const filter = new RegExp(`^(node:.*|${builtinModules.join("|")})$`);
+    build.onResolve(
+      { filter },
+      ({ path }) => ({ path: path.replace("node:", ""), namespace: "builtin", sideEffects: false }),
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule("node:${path}");`,
+    }));
+  },
+};
+
+/** The proxy agent's logger would print a proxy's password under DEBUG, and Kerberos is a native module. */
+const withoutExtras: esbuild.Plugin = {
+  name: "without-extras",
+  setup(build) {
+    build.onResolve({ filter: /^(debug|proxy-agent-negotiate)$/ }, ({ path }) => ({ path, namespace: "extra" }));
+    build.onLoad({ filter: /./, namespace: "extra" }, () => ({
+      contents: "export default () => () => {}; export const createNegotiateAuth = undefined;",
+    }));
+  },
+};
+
+/** Each distinct licence text once, under the copyright lines of all who use it. */
+function notices(inputs: string[]): string {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const holders = new Map<string, string[]>();
+  for (const folder of [".", ...[...folders].sort()].map((folder) => join(ROOT, folder))) {
+    const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+    const text = file ? readFileSync(join(folder, file), "utf8") : "";
+    const copyright = /^\W*Copyright .*/m.exec(text)?.[0].trim() ?? `By ${author?.name ?? author ?? "its authors"}`;
+    const terms = text.slice(text.search(/Permission (is|to)/)).replace(/['"“”]/g, '"').replace(/\s+/g, " ").trim();
+    holders.set(terms, [...holders.get(terms) ?? [], `${name} ${version} (${license}). ${copyright}`]);
+  }
+  const sections = [...holders].map(([terms, lines]) => [...lines, terms].join("\n").trim());
+  return `/*! Licences\n\n${sections.join("\n\n").replaceAll("*/", "* /")}\n*/\n`;
+}

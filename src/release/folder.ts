@@ -1,0 +1,66 @@
+// The files of `dist/<id>/`, which is at once a DSH bundle and a Codex plugin. The build and `install` both write these.
+
+import type { Bundle } from "../adapters/bundle.ts";
+import { HOOK_FIELDS, HOOK_TOOL } from "../adapters/mcp/codex/hooks.ts";
+import { environmentOf, packageName } from "../host/define.ts";
+import type { Plugin, Skill } from "../host/types.ts";
+
+/** Contents by path, with forward slashes. */
+export type Files = Record<string, string>;
+
+/** Above the advisor's longest time limit and its reviewer's. */
+const TOOL_TIMEOUT_SECONDS = 660;
+/** In tokens: the most that Codex allows. By default it would cut a schema off at 2,500. */
+const HOOK_CONTEXT_LIMIT = 10_000;
+
+export function folderOf(plugin: Plugin, { version, cards }: Omit<Bundle, "path">, code: string): Files {
+  const name = packageName(plugin);
+  const file = `./${plugin.id}.mjs`;
+  const about = { name, version, description: plugin.description.en, license: "MIT" };
+  const server = {
+    command: "node",
+    args: [file, "mcp", ...(plugin.finalAnswer ? ["--hooks"] : [])],
+    cwd: ".",
+    // Codex drops every variable that is not named.
+    env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
+    omit_tools_from: ["deferred"],
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+  };
+  return {
+    [`${plugin.id}.mjs`]: code,
+    "package.json": json({
+      ...about,
+      type: "module",
+      exports: { ".": file, "./client": "./client.js", "./package.json": "./package.json" },
+      dsh: { bundle: { patch: "./cordis.patch.yml" }, client: { platform: "web" } },
+    }),
+    "cordis.patch.yml": patchOf([{ id: name, name }]),
+    "client.js": cards,
+    ".codex-plugin/plugin.json": json(about),
+    ".mcp.json": json({ mcpServers: { [name]: server } }),
+    ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
+    ...(plugin.finalAnswer && { "hooks/hooks.json": json({ hooks: hooksOf(name) }) }),
+  };
+}
+
+export function patchOf(rows: { id: string; name: string }[]): string {
+  return `- insert:\n${rows.map(({ id, name }) => `    - id: ${id}\n      name: ${JSON.stringify(name)}\n`).join("")}`;
+}
+
+export function skillFile({ name, description, content }: Skill): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${content}`;
+}
+
+export function json(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function hooksOf(server: string): object {
+  return Object.fromEntries(
+    Object.entries(HOOK_FIELDS).map(([event, fields]) => {
+      const input = Object.fromEntries(fields.map((field) => [field, `\${${field}}`]));
+      const limit = event === "UserPromptSubmit" && { additionalContextLimit: HOOK_CONTEXT_LIMIT };
+      return [event, [{ hooks: [{ type: "mcp_tool", server, tool: HOOK_TOOL, input, ...limit }] }]];
+    }),
+  );
+}

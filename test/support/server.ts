@@ -1,0 +1,60 @@
+// A loopback HTTP or HTTPS server that records what it is sent.
+import { Buffer } from "node:buffer";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import http from "node:http";
+import https from "node:https";
+import { join } from "node:path";
+import { tryParse } from "../../src/lib/json.ts";
+import { onCleanup } from "./sandbox.ts";
+
+/** `handle(request, response)` gets `{url, headers, text, body, closed}`. `tls` comes from `certificate`. */
+export async function listen(handle, tls) {
+  const requests = [];
+  const server = (tls ? https : http).createServer({ ...tls }, async (incoming, response) => {
+    const text = Buffer.concat(await incoming.toArray().catch(() => [])).toString();
+    const request = {
+      url: incoming.url,
+      headers: incoming.headers,
+      text,
+      body: tryParse(text),
+      at: Date.now(),
+      closed: false,
+    };
+    response.on("close", () => request.closed = true);
+    requests.push(request);
+    await handle(request, response);
+  });
+  // Like the services, it leaves closing an idle connection to the client.
+  server.keepAliveTimeout = 0;
+  const stand = { requests, server, connections: 0, url: "" };
+  server.on("connection", () => stand.connections++);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  stand.url = `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`;
+  onCleanup(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return stand;
+}
+
+export function sendJson(response, status, body, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}
+
+/** A self-signed certificate for 127.0.0.1. Trust it through `path`, in NODE_EXTRA_CA_CERTS. */
+export function certificate(box) {
+  const [key, path] = [join(box.root, "key.pem"), join(box.root, "cert.pem")];
+  const subject = [
+    "-subj",
+    "/CN=localhost",
+    "-addext",
+    "subjectAltName=IP:127.0.0.1",
+    "-addext",
+    "basicConstraints=CA:FALSE",
+  ];
+  const request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2"];
+  execFileSync("openssl", [...request, ...subject, "-keyout", key, "-out", path], { stdio: "ignore" });
+  return { key: readFileSync(key), cert: readFileSync(path), path };
+}
