@@ -1,0 +1,79 @@
+// Turns a service's refusal into a cause and a next step. The body is only matched, never quoted: it can echo the request.
+
+import { PluginError } from "../../host/errors.ts";
+import type { Host } from "../../host/types.ts";
+import { type Reply, retryAfterMs } from "../../lib/http/client.ts";
+import { isObject, type Json, tryParse } from "../../lib/json.ts";
+import type { Route } from "./route.ts";
+import type { Settings } from "./settings.ts";
+
+export function serviceFailure(reply: Reply, body: string, route: Route, host: Host<Settings>): PluginError {
+  const [code, message] = diagnose(reply, body, route, host);
+  const id = reply.header("x-typesafe-request-id") ?? reply.header("x-request-id") ?? reply.header("x-vercel-id");
+  const isSafe = id && /^[\w.:-]{1,100}$/.test(id) && !(route.key && id.includes(route.key.value));
+  return new PluginError(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`);
+}
+
+function diagnose(reply: Reply, body: string, route: Route, host: Host<Settings>): [string, string] {
+  const { status } = reply;
+  const { host: service } = route.url;
+  const said = complaintIn(tryParse(body)).slice(0, 2000);
+  if (status >= 300 && status < 400) {
+    return ["redirected", `${service} redirects, which is never followed. Set the base URL to the final address.`];
+  }
+  if (status === 429 || status === 529) {
+    const wait = retryAfterMs(reply);
+    const step = `Try again ${wait ? `in ${Math.ceil(wait / 1000)} s` : "shortly"}.`;
+    return status === 429
+      ? ["rate_limited", `The rate limit at ${service} was reached. ${step}`]
+      : ["overloaded", `${service} is overloaded. ${step}`];
+  }
+  if (status === 413 || /max_tokens_exceeded|context length|too many tokens/i.test(said)) {
+    return ["too_many_tokens", "Too many tokens: Jev takes 32,768 for the state and one question. Send less state."];
+  }
+  if (body.trimStart().startsWith("<")) {
+    const cause = `${service} sent an HTML page, so a gateway or a login page is in the way`;
+    return ["not_an_api", `${cause}. Check the base URL and the proxy, or try again later.`];
+  }
+  if (status === 402 || (status === 403 && /credit|card|billing|balance/i.test(said))) {
+    return ["no_credit", `The ${route.provider} account has no credit or payment method. Add one there.`];
+  }
+  if (status === 401 || status === 403) {
+    const step = `The user can ${host.howToSet("apiKey")}.`;
+    return route.key
+      ? ["wrong_key", `${service} refused the key from ${route.key.source}. Replace it there.`]
+      : ["no_key", `${service} wants a key. ${step}`];
+  }
+  if (/(unknown|invalid|unsupported|valid|no such) model|model.{0,80}not (found|exist|supported)/i.test(said)) {
+    return [
+      "unknown_model",
+      `${service} has no model ${route.model}. To pick another, ${host.howToSet("model", "<id>")}.`,
+    ];
+  }
+  if (/(too many|at most \d+) (choices|options|(score )?levels)|options exceed/i.test(said)) {
+    const cap = /at most (\d+)/i.exec(said)?.[1];
+    return [
+      "too_many_options",
+      `Too many options or levels for ${service}. Offer ${cap ? `at most ${cap}` : "fewer"}.`,
+    ];
+  }
+  if (status === 404 || status === 405) {
+    return ["not_found", `${route.url.href} is not a System One endpoint. Check the base URL and the provider.`];
+  }
+  if (status >= 500) return ["service_error", `${service} failed. Try again later.`];
+  if (status >= 400) {
+    return ["rejected", `${service} rejected the request. Give each question instructions, and plain-text criteria.`];
+  }
+  return [
+    "bad_response",
+    `The reply from ${service} holds no answers. Check that the base URL is a System One server.`,
+  ];
+}
+
+/** The service's own words in any provider's error shape, without the `input` that validation errors echo. */
+function complaintIn(value: Json | undefined, depth = 0): string {
+  if (typeof value === "string") return value;
+  if (depth > 3) return "";
+  const parts = isObject(value) ? [value.detail, value.error, value.error_type, value.message, value.msg] : value;
+  return Array.isArray(parts) ? parts.map((part) => complaintIn(part, depth + 1)).join(" ") : "";
+}

@@ -1,0 +1,103 @@
+// Jev picks among tools, skills and agents, and scores output, with TypeSafe AI's decision model.
+// Handlers are imported on first use, so that a harness starts without evaluating them.
+
+import * as v from "valibot";
+import { definePlugin, defineTool } from "../../host/define.ts";
+import type { Call, Tool } from "../../host/types.ts";
+import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
+import type { Json } from "../../lib/json.ts";
+import { KINDS, MAX_CANDIDATES } from "./candidates.ts";
+import { QuestionsSchema } from "./questions.ts";
+import { findRoute } from "./route.ts";
+import { fields, type Settings } from "./settings.ts";
+import { skill } from "./skill.ts";
+
+const Candidate = v.object({
+  name: v.pipe(v.string(), v.nonEmpty("must not be empty"), v.maxLength(200)),
+  description: v.optional(v.string()),
+  kind: v.optional(v.picklist(KINDS)),
+});
+
+const tools: Tool<Settings>[] = [
+  defineTool({
+    name: "jev_recommend",
+    title: "Pick with Jev",
+    description: "Pick the best of your tools, skills and agents for a task; pick is null if none fits. " +
+      "Reads the live catalog where it can, so pass candidates only for what it lacks. Advice, not permission.",
+    input: v.strictObject({
+      task: v.pipe(v.string(), v.regex(/\S/, "must not be empty"), v.maxLength(8000)),
+      kinds: v.optional(v.array(v.picklist(KINDS))),
+      candidates: v.optional(v.pipe(v.array(Candidate), v.maxLength(MAX_CANDIDATES))),
+    }),
+    usesNetwork: true,
+    async run(input, call: Call<Settings>) {
+      const { recommend } = await import("./recommend.ts");
+      return recommend(input, call, [skill.name, ...tools.map(({ name }) => name)]);
+    },
+  }),
+  defineTool({
+    name: "jev_evaluate",
+    title: "Evaluate with Jev",
+    description: "Ask the Jev decision model up to 64 independent questions about one state. Returns probabilities.",
+    input: v.strictObject({
+      state: v.pipe(
+        v.unknown(),
+        v.metadata({ anyOf: [{ type: "string" }, { type: "object" }], description: "What to judge. Send the least." }),
+        v.check((state) => typeof state === "string" || typeof state === "object", "must be text, an object or a list"),
+      ),
+      questions: QuestionsSchema,
+    }),
+    usesNetwork: true,
+    async run({ state, questions }, call: Call<Settings>) {
+      const { evaluate } = await import("./evaluate.ts");
+      return evaluate(state as Json, questions, call);
+    },
+  }),
+  defineTool({
+    name: "jev_status",
+    title: "Jev status",
+    description: "Show Jev's set-up. Local only.",
+    input: v.object({}),
+    usesNetwork: false,
+    async run(_input, call: Call<Settings>) {
+      const { provider, url, model, key, obstacle } = await findRoute(call);
+      return {
+        configured: !obstacle,
+        provider,
+        endpoint: url.href,
+        model,
+        key: { set: !!key, source: key?.source },
+        note: obstacle?.message ?? "Configured does not mean verified: jev_check_connection sends a test request.",
+      };
+    },
+  }),
+  defineTool({
+    name: "jev_check_connection",
+    title: "Check Jev",
+    description: "Send Jev one minimal request to verify the key and endpoint.",
+    input: v.object({}),
+    usesNetwork: true,
+    async run(_input, call: Call<Settings>) {
+      const { checkConnection } = await import("./evaluate.ts");
+      return checkConnection(call);
+    },
+  }),
+];
+
+export default definePlugin({
+  id: "jev",
+  title: { en: "Jev", zh: "Jev 决策" },
+  description: {
+    en: "Picks among tools, skills and agents, and scores output, with TypeSafe AI's Jev model.",
+    zh: "用 TypeSafe AI 的 Jev 模型挑选工具、技能和智能体，并为输出评分。",
+  },
+  fields,
+  environment: ["TYPESAFE_BASE_URL", "TYPESAFE_DEFAULT_MODEL", ...PROXY_VARIABLES],
+  tools,
+  skill,
+  async diagnose(host) {
+    const { url, key, obstacle } = await findRoute(host);
+    const text = `Requests go to ${url.href} ${key ? `with the key from ${key.source}` : "with no key"}.`;
+    return [{ ok: !obstacle, text: obstacle?.message ?? `${text} To verify that: call jev_check_connection` }];
+  },
+});

@@ -1,0 +1,99 @@
+// The requests of one tool call: one route, one deadline, secrets masked on the way out, usage added up.
+
+import { PluginError } from "../../host/errors.ts";
+import type { Call, Usage } from "../../host/types.ts";
+import { isTimeout, withDeadline } from "../../lib/abort.ts";
+import { byteLength } from "../../lib/files.ts";
+import { postJson } from "../../lib/http/client.ts";
+import { isObject, type Json, type JsonObject, ordered, tryParse } from "../../lib/json.ts";
+import { maskCredentialsInJson } from "../../lib/redact/index.ts";
+import { serviceFailure } from "./failures.ts";
+import type { Questions } from "./questions.ts";
+import { findRoute, type Route } from "./route.ts";
+import type { Settings } from "./settings.ts";
+
+export const MAX_REQUEST_BYTES = 256 * 1024;
+const MAX_RESPONSE_BYTES = 1024 * 1024;
+const DEADLINE_MS = 20_000;
+
+export interface Receipt {
+  model?: string;
+  usage?: Usage & { cost?: number };
+  masked?: string;
+}
+
+export async function withSession<T>(call: Call<Settings>, work: (session: Session) => Promise<T>): Promise<T> {
+  const route = await findRoute(call);
+  if (route.obstacle) throw route.obstacle;
+  try {
+    return await withDeadline(call.signal, DEADLINE_MS, (signal) => work(new Session(route, call, signal)));
+  } catch (error) {
+    if (!isTimeout(error)) throw error;
+    const cause = `${route.url.host} did not answer within ${DEADLINE_MS / 1000} s`;
+    throw new PluginError("timeout", `${cause}. Try again; if it lasts, check the network and any proxy.`);
+  }
+}
+
+export class Session {
+  readonly route: Route;
+  readonly signal: AbortSignal;
+  readonly #call: Call<Settings>;
+  readonly #endsAt = Date.now() + DEADLINE_MS;
+  readonly #masked = new Set<string>();
+  readonly #receipt: Receipt = {};
+
+  constructor(route: Route, call: Call<Settings>, signal: AbortSignal) {
+    this.route = route;
+    this.signal = signal;
+    this.#call = call;
+  }
+
+  mask<T extends Json>(content: T): T {
+    const { value, found } = maskCredentialsInJson(content, this.route.key ? [this.route.key.value] : []);
+    for (const kind of found) this.#masked.add(kind);
+    return value;
+  }
+
+  /** Sends what the caller has masked, and returns the answers by id, unchecked. */
+  async ask(state: Json, questions: Questions): Promise<Map<string, Json>> {
+    const { url, model, key } = this.route;
+    const body = JSON.stringify({ model, state, questions: ordered([...questions]) });
+    assertFits(body);
+    const reply = await postJson(
+      { url, body, signal: this.signal, headers: key ? { authorization: `Bearer ${key.value}` } : {} },
+      { limit: 2, statuses: [429, 529], maxWaitMs: () => this.#endsAt - Date.now() - 500 },
+    );
+    const text = await reply.text(MAX_RESPONSE_BYTES);
+    const response = reply.status < 300 ? tryParse(text) : undefined;
+    if (!isObject(response) || !isObject(response.answers)) throw serviceFailure(reply, text, this.route, this.#call);
+    this.#account(response);
+    return new Map(Object.entries(response.answers));
+  }
+
+  receipt(): Receipt {
+    const masked = this.#masked.size > 0 ? `Masked before sending: ${[...this.#masked].join(", ")}.` : undefined;
+    return { ...this.#receipt, masked };
+  }
+
+  #account({ model, usage }: JsonObject): void {
+    const { key } = this.route;
+    const isName = typeof model === "string" && /^[\w~./:@-]{1,100}$/.test(model) &&
+      !(key && model.includes(key.value));
+    this.#receipt.model = isName ? model : this.route.model;
+    for (const name of ["input_tokens", "output_tokens", "cost"] as const) {
+      const amount = isObject(usage) ? usage[name] : undefined;
+      if (typeof amount !== "number") continue;
+      const total = this.#receipt.usage ??= {};
+      total[name] = Number(((total[name] ?? 0) + amount).toPrecision(12));
+    }
+  }
+}
+
+export function assertFits(request: string): void {
+  const size = byteLength(request);
+  if (size <= MAX_REQUEST_BYTES) return;
+  throw new PluginError(
+    "request_too_large",
+    `The request is ${size} bytes; the limit is ${MAX_REQUEST_BYTES}. Send only the state that the questions need.`,
+  );
+}

@@ -1,0 +1,57 @@
+// Jev's providers and settings.
+
+import type { Fields, SettingsOf } from "../../host/fields.ts";
+
+export const PROVIDERS = {
+  typesafe: { baseUrl: "https://api.typesafe.ai", model: "jev-latest", variable: "TYPESAFE_API_KEY" },
+  openrouter: { baseUrl: "https://openrouter.ai/api", model: "~typesafe/jev-latest", variable: "OPENROUTER_API_KEY" },
+  vercel: {
+    baseUrl: "https://ai-gateway.vercel.sh/typesafe",
+    model: "typesafe-ai/jev",
+    variable: "AI_GATEWAY_API_KEY",
+  },
+  custom: { baseUrl: undefined, model: "jev-latest", variable: "JEV_CUSTOM_API_KEY" },
+} as const;
+
+export const fields = {
+  provider: {
+    kind: "choice",
+    default: "typesafe",
+    label: { en: "Provider", zh: "服务商" },
+    options: {
+      typesafe: { label: { en: "TypeSafe", zh: "TypeSafe" } },
+      openrouter: { label: { en: "OpenRouter", zh: "OpenRouter" } },
+      vercel: { label: { en: "Vercel AI Gateway", zh: "Vercel AI Gateway" } },
+      custom: { label: { en: "Self-hosted", zh: "自托管" } },
+    },
+    clears: ["baseUrl"],
+  },
+  model: {
+    kind: "text",
+    label: { en: "Model", zh: "模型" },
+    hint: {
+      en: "Empty for the latest; pin one such as jev-1.13.0.",
+      zh: "留空则使用最新版；也可固定版本，如 jev-1.13.0。",
+    },
+  },
+  baseUrl: {
+    kind: "url",
+    label: { en: "Base URL", zh: "服务地址" },
+    hint: {
+      en: "Empty for the provider's own. A self-hosted server needs one.",
+      zh: "留空则使用服务商的默认地址；自托管时必填。",
+    },
+  },
+  apiKey: {
+    kind: "secret",
+    label: { en: "API key", zh: "API 密钥" },
+    hint: { en: "Optional for a self-hosted server.", zh: "自托管时可不填。" },
+    variable: {
+      by: "provider",
+      names: Object.fromEntries(Object.entries(PROVIDERS).map(([id, { variable }]) => [id, variable])),
+    },
+    boundTo: ["provider", "baseUrl"],
+  },
+} as const satisfies Fields;
+
+export type Settings = SettingsOf<typeof fields>;

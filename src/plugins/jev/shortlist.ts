@@ -1,0 +1,116 @@
+// The first pass of `jev_recommend`: rank every candidate on a short description, in as many chunks as it takes.
+
+import { PluginError } from "../../host/errors.ts";
+import { byteLength } from "../../lib/files.ts";
+import type { Json } from "../../lib/json.ts";
+import { clip } from "../../lib/text.ts";
+import { type Answer, checkAnswer, type Choice, type Noul } from "./answers.ts";
+import type { Candidate } from "./candidates.ts";
+import { MAX_OPTIONS, type Question, type Questions } from "./questions.ts";
+import type { Session } from "./session.ts";
+
+export const NONE = "none";
+/** Under this probability a yes-or-no question counts as no, as in TypeSafe's skill recipe. */
+export const NO_BELOW = 0.3;
+
+const FINALISTS = 5;
+const SUMMARY_LENGTH = 240;
+/** Well under Jev's 32,768, since tokens are only estimated. */
+const CHUNK_TOKENS = 26_000;
+/** Over hundreds of options, two decimals round much of a flat tail to zero. */
+const MOST_LOST = 0.75;
+
+const WANTS_ACTION = [
+  "Does the task ask for something to be done or produced?",
+  "Would a tool, a specialised procedure or a delegate help with the task?",
+  "Does the task need more than a short reply from general knowledge?",
+];
+
+export interface Ranking {
+  /** Best first. Empty when nothing fits. */
+  best: Candidate[];
+  /** How sure Jev was, for when that settles it. */
+  confidence?: number;
+}
+
+export function choiceAmong(options: [label: string, description: Json][]): Question {
+  return {
+    type: "choice",
+    instructions: "Which one should a coding agent use for the task?",
+    criteria: Object.fromEntries([...options, [NONE, "None of the others fits the task."]]),
+  };
+}
+
+/** A pick never rests on a guess, so one bad answer fails the call. */
+export function usable<T extends Choice | Noul>(answer: Answer): T {
+  if ("error" in answer) throw new PluginError("bad_answer", answer.error);
+  return answer as T;
+}
+
+export async function shortlist(task: string, candidates: Candidate[], session: Session): Promise<Ranking> {
+  if (candidates.length <= FINALISTS) return { best: candidates };
+  // Masked before it is cut, so that no half of a secret escapes the patterns.
+  const summaries = new Map(candidates.map((candidate) => {
+    const masked = session.mask(clip(candidate.description ?? "", 4 * SUMMARY_LENGTH));
+    return [candidate, clip(masked, SUMMARY_LENGTH)];
+  }));
+
+  async function rankChunks(chunks: Candidate[][]): Promise<Ranking> {
+    const rankings = await Promise.all(chunks.map(rankChunk));
+    const best = rankings.flatMap((ranking) => ranking.best);
+    // Probabilities from different chunks do not compare, so their winners meet again.
+    if (best.length > FINALISTS) return rankChunks(split(best, summaries, task));
+    return { best, confidence: rankings.length === 1 ? rankings[0]?.confidence : undefined };
+  }
+
+  async function rankChunk(chunk: Candidate[]): Promise<Ranking> {
+    try {
+      return await rank(task, chunk, summaries, session);
+    } catch (error) {
+      // Self-hosted servers take fewer options than TypeSafe, and say so only when asked.
+      const tooBig = error instanceof PluginError && /^too_many_/.test(error.code);
+      if (!tooBig || chunk.length <= 4 * FINALISTS) throw error;
+      return rankChunks([chunk.slice(0, chunk.length >> 1), chunk.slice(chunk.length >> 1)]);
+    }
+  }
+
+  return await rankChunks(split(candidates, summaries, task));
+}
+
+type Summaries = Map<Candidate, string>;
+
+async function rank(task: string, chunk: Candidate[], summaries: Summaries, session: Session): Promise<Ranking> {
+  const choice = choiceAmong(chunk.map((candidate) => [candidate.label, summaries.get(candidate) || null]));
+  const gates: Questions = new Map(WANTS_ACTION.map((instructions, n) => [`act${n}`, { type: "noul", instructions }]));
+  const replies = await session.ask({ task }, new Map([["pick", choice], ...gates]));
+  const answer = usable<Choice>(checkAnswer(choice, replies.get("pick"), MOST_LOST));
+  const wishes = [...gates].map(([id, gate]) => usable<Noul>(checkAnswer(gate, replies.get(id))).noul);
+  const wantsAction = wishes.reduce((sum, wish) => sum + wish) / wishes.length >= NO_BELOW;
+
+  const byLabel = new Map(chunk.map((candidate) => [candidate.label, candidate]));
+  const ranked = Object.keys(answer.probabilities).flatMap((label) => byLabel.get(label) ?? []);
+  return {
+    best: wantsAction || answer.choice !== NONE ? ranked.slice(0, FINALISTS) : [],
+    confidence: answer.confidence,
+  };
+}
+
+function split(candidates: Candidate[], summaries: Summaries, task: string): Candidate[][] {
+  const chunks: Candidate[][] = [];
+  let room = 0;
+  for (const candidate of candidates) {
+    const tokens = 12 + estimateTokens(candidate.label + summaries.get(candidate));
+    if (tokens > room || chunks.at(-1)?.length === MAX_OPTIONS - 1) {
+      chunks.push([]);
+      room = CHUNK_TOKENS - estimateTokens(task);
+    }
+    chunks.at(-1)?.push(candidate);
+    room -= tokens;
+  }
+  return chunks;
+}
+
+/** Three bytes a token is exact for Chinese and cautious for English. */
+function estimateTokens(text: string): number {
+  return byteLength(text) / 3;
+}
