@@ -1,0 +1,64 @@
+// The files that the user names: a schema or a value to read, and a scripted run's output.
+
+import { lstatSync, rmSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { messageOf, PluginError } from "../../host/errors.ts";
+import type { Host } from "../../host/types.ts";
+import { hasCode, readText, writeAtomically } from "../../lib/files.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { clip } from "../../lib/text.ts";
+import { compileContract, type Contract, MAX_SCHEMA_CHARACTERS } from "./schema/index.ts";
+
+export const SCHEMA_VARIABLE = "TRIPOD_SCHEMA";
+export const OUTPUT_VARIABLE = "TRIPOD_OUTPUT";
+
+const MAX_BYTES_PER_CHARACTER = 3;
+
+export function readNamedFile(name: string, workspace: string | undefined, maxCharacters: number): string {
+  const path = locate(name, workspace);
+  try {
+    return readText(path, maxCharacters * MAX_BYTES_PER_CHARACTER);
+  } catch (error) {
+    const cause = hasCode(error, "ENOENT") ? "there is no such file" : clip(messageOf(error), 200);
+    throw new PluginError(
+      "unreadable_file",
+      `${clip(path, 300)} cannot be read: ${cause}. Check the path and the file.`,
+    );
+  }
+}
+
+export function readSchemaFile(name: string, workspace: string | undefined): Contract {
+  return compileContract(readNamedFile(name, workspace, MAX_SCHEMA_CHARACTERS));
+}
+
+/** Removes an earlier answer, so that a failed run leaves none. */
+export function clearOutput(host: Host, workspace: string | undefined): void {
+  withOutput(host, workspace, (path) => rmSync(path, { force: true }));
+}
+
+export function writeOutput(host: Host, workspace: string | undefined, answer: JsonObject): void {
+  withOutput(host, workspace, (path) => writeAtomically(path, `${JSON.stringify(answer)}\n`, 0o666));
+}
+
+function withOutput(host: Host, workspace: string | undefined, use: (path: string) => void): void {
+  const [output, schema] = [host.env(OUTPUT_VARIABLE), host.env(SCHEMA_VARIABLE)];
+  if (!output) return;
+  const path = locate(output, workspace);
+  try {
+    if (schema && path === resolve(workspace ?? "", schema)) throw new Error("it is the schema's own file");
+    // Replacing a link such as /dev/stdout would damage the system.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
+    use(path);
+  } catch (error) {
+    const step = `Set ${OUTPUT_VARIABLE} to a writable file.`;
+    throw new PluginError("output_unavailable", `${path} cannot take the answer: ${messageOf(error)}. ${step}`);
+  }
+}
+
+function locate(name: string, workspace: string | undefined): string {
+  if (isAbsolute(name) || workspace) return resolve(workspace ?? "", name);
+  throw new PluginError(
+    "unknown_workspace",
+    `The workspace is not known here. Give ${clip(name, 300)} as an absolute path.`,
+  );
+}

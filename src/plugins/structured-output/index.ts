@@ -1,0 +1,72 @@
+// Structured Output holds the agent's final answer to the user's JSON Schema.
+
+import { isAbsolute } from "node:path";
+import process from "node:process";
+import * as v from "valibot";
+import { definePlugin, defineTool } from "../../host/define.ts";
+import { PluginError } from "../../host/errors.ts";
+import type { Call } from "../../host/types.ts";
+import { clearOutput, OUTPUT_VARIABLE, readNamedFile, readSchemaFile, SCHEMA_VARIABLE } from "./files.ts";
+import { notEnforced, SchemaReferee, TOOL_NAME } from "./referee.ts";
+import { MAX_ANSWER_CHARACTERS } from "./schema/index.ts";
+import { fields, type Settings } from "./settings.ts";
+
+/** Shown as an object, but passed on as it came: only the schema can tell what needs repair. */
+function anyObject(description: string): v.GenericSchema<unknown> {
+  return v.pipe(v.unknown(), v.metadata({ type: "object", additionalProperties: true, description }));
+}
+
+export default definePlugin({
+  id: "structured-output",
+  title: { en: "Structured output", zh: "结构化输出工具" },
+  description: {
+    en: "Holds the agent's final answer to your JSON Schema.",
+    zh: "让智能体的最终回答符合你的 JSON Schema。",
+  },
+  fields,
+  environment: [SCHEMA_VARIABLE, OUTPUT_VARIABLE],
+  tools: [defineTool({
+    name: TOOL_NAME,
+    title: "Structured output",
+    description: "Give your final answer as JSON, checked against the user's JSON Schema. Only when the user has one.",
+    input: v.strictObject({
+      output: anyObject("The answer."),
+      schema: v.optional(anyObject("The user's JSON Schema, unchanged. Omit it if it is set already.")),
+    }),
+    usesNetwork: false,
+    run({ output, schema }, call: Call<Settings>) {
+      const referee = call.referee ??
+        new SchemaReferee(call, { workspace: call.workspace, load: () => undefined, save() {} });
+      return referee.submit(output, schema);
+    },
+  })],
+  finalAnswer: {
+    tool: TOOL_NAME,
+    command: {
+      name: "json-schema",
+      description: { en: "Hold final answers to a JSON Schema", zh: "让最终回答符合 JSON Schema" },
+      hint: "<json> | <file> | show | clear",
+      prompt: `From now on, finish every turn by calling ${TOOL_NAME} (or the structured-output action) with your ` +
+        "final answer as `output` and the JSON Schema below, unchanged, as `schema`. If it names a file, read that. " +
+        'Correct any errors that come back, then reply with the accepted JSON alone. If it says "clear", stop doing ' +
+        'this; if it says "show", show the schema in force.',
+    },
+    prepare(host, workspace) {
+      // A relative path waits for the first turn, which names the workspace.
+      if (workspace || isAbsolute(host.env(OUTPUT_VARIABLE) ?? "")) clearOutput(host, workspace);
+    },
+    appliesTo: (host, preset) => !!host.env(SCHEMA_VARIABLE) || host.settings().presets.includes(preset ?? ""),
+    referee: (host, conversation) => new SchemaReferee(host, conversation),
+  },
+  subcommands: [{
+    name: "check",
+    operands: ["<schema>", "<value>"],
+    summary: "Validate a JSON file against a schema file.",
+    run([schemaFile = "", valueFile = ""]) {
+      const contract = readSchemaFile(schemaFile, process.cwd());
+      const verdict = contract.checkText(readNamedFile(valueFile, process.cwd(), MAX_ANSWER_CHARACTERS));
+      if (verdict.ok) return `Valid. ${notEnforced(contract) ?? ""}`.trim();
+      throw new PluginError("invalid_output", `${valueFile} does not fit the schema:\n${verdict.faults.join("\n")}`);
+    },
+  }],
+});
