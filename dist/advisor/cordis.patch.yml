@@ -1,0 +1,3 @@
+- insert:
+    - id: tripod-advisor
+      name: "tripod-advisor"

@@ -1,0 +1,3 @@
+- insert:
+    - id: tripod-jev
+      name: "tripod-jev"

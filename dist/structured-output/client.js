@@ -1,0 +1,1 @@
+window.__ModuleLoader__.load({id:"tripod-structured-output",factory:()=>({apply(){}})});

@@ -1,0 +1,3 @@
+- insert:
+    - id: tripod-structured-output
+      name: "tripod-structured-output"

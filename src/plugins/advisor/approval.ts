@@ -1,0 +1,68 @@
+// The approval rule: whether the saved policy sends a text on its own, and what happens when it does not.
+
+import type { Call } from "../../host/types.ts";
+import { askPerson } from "./ask-person.ts";
+import type { Consultation } from "./consultation.ts";
+import { type Decision, NotSent } from "./outcome.ts";
+import { holdsPin, pin } from "./pin.ts";
+import { stored } from "./records.ts";
+import { review } from "./reviewer.ts";
+import type { Settings } from "./settings.ts";
+import { type Reason, REASONS } from "./wording.ts";
+
+/** Returns once the consultation's draft, as it then stands, may be sent. Throws `NotSent` otherwise. */
+export async function approve(consultation: Consultation, waived: boolean, call: Call<Settings>): Promise<void> {
+  const { setup, decision } = consultation;
+  const { approvalMode: mode, reviewFallback } = setup.settings;
+  const obstacle = mode === "manual" ? undefined : await decideAlone(consultation, waived, call);
+  if (decision.by) return;
+  call.signal.throwIfAborted();
+  if (obstacle) decision.reason ??= REASONS[obstacle].en;
+  const remedy = remedyFor(decision, obstacle, call);
+
+  if (mode !== "manual" && reviewFallback === "skip") {
+    throw new NotSent("review_required", `Nothing was sent, since reviewFallback is skip. ${remedy}`);
+  }
+  const answer = call.person ? await askPerson(consultation, obstacle, call.person) : "unanswered";
+  call.signal.throwIfAborted();
+  if (answer === "unanswered") {
+    throw new NotSent("review_required", `Nothing was sent: no person answered or could be asked. ${remedy}`);
+  }
+  if (answer === "declined") {
+    throw new NotSent("denied", `Nothing was sent: the person or the harness's policy declined. ${remedy}`);
+  }
+  decision.by = "person";
+  if (answer !== "send") {
+    throw new NotSent("denied", "The user refused, so nothing was sent. Go on without it; do not ask again.");
+  }
+  if (obstacle === "endpoint") stored(call, () => pin(call, setup));
+}
+
+/** Marks the decision when the mode allows the text, and otherwise says what stood in the way. */
+async function decideAlone(
+  consultation: Consultation,
+  waived: boolean,
+  call: Call<Settings>,
+): Promise<Reason | undefined> {
+  const { setup, draft, decision } = consultation;
+  if (!stored(call, () => holdsPin(call, setup))) return "endpoint";
+  if (decision.mode === "always") return void (decision.by = "policy");
+  // Before the reviewer, which must not see such a text either.
+  if (draft.masked.length + draft.exposed.length > 0) return "finding";
+  if (decision.mode === "self") return waived ? void (decision.by = "tag") : "tag";
+
+  if (!setup.reviewer) return "noReviewer";
+  const { allowed, reason, usage } = await review(draft.text, setup.reviewer, setup, call.signal);
+  Object.assign(decision, {
+    reason: consultation.withoutKey(reason),
+    reviewer: { model: setup.reviewer.model, usage },
+  });
+  return allowed ? void (decision.by = "reviewer") : "reviewer";
+}
+
+function remedyFor({ mode }: Decision, obstacle: Reason | undefined, call: Call<Settings>): string {
+  return obstacle === "endpoint"
+    ? `To allow the new endpoint, the user (not you) can choose the mode again: ${call.howToSet("approvalMode", mode)}.`
+    : `To send without a person, the user (not you) can ${call.howToSet("approvalMode", "always")}` +
+      `${mode === "manual" ? ", or choose self or auto" : ""}.`;
+}

@@ -1,0 +1,127 @@
+// One request on its way: its draft, the decision on it, and the record that follows both.
+
+import { rmSync } from "node:fs";
+import type { Call } from "../../host/types.ts";
+import { claimFile, writeAtomically } from "../../lib/files.ts";
+import { visible } from "../../lib/text.ts";
+import type { Setup } from "./destination.ts";
+import { compose, type Draft, type Masking, type Section } from "./draft.ts";
+import { type Decision, NotSent, type Outcome, type Result } from "./outcome.ts";
+import { type ConsultationRecord, digest, RECORD_VERSION, recordPath, stored } from "./records.ts";
+
+export interface Identity {
+  id: string;
+  /** The digest of the call's arguments. */
+  arguments: string;
+}
+
+/** What a record says until it is done, which is what stays true if the process dies there. */
+const INTERRUPTED = {
+  deciding: {
+    status: "cancelled",
+    message: "The call was interrupted before it was sent. Make a new call if you still need it.",
+  },
+  sending: {
+    status: "unknown",
+    message: "The call was interrupted while sending, and may have arrived. It is not sent again.",
+  },
+} as const;
+
+export class Consultation {
+  readonly setup: Setup;
+  readonly decision: Decision;
+  draft: Draft;
+  readonly #identity: Identity;
+  readonly #call: Call;
+  readonly #masking: Masking;
+  readonly #path: string;
+  readonly #created = new Date().toISOString();
+
+  constructor(identity: Identity, sections: Section[], setup: Setup, call: Call) {
+    const { approvalMode: mode, maxInputBytes: maxBytes } = setup.settings;
+    this.setup = setup;
+    this.decision = { mode };
+    this.#identity = identity;
+    this.#call = call;
+    this.#masking = { maxBytes, masksPersonalData: mode === "always", knownKeys: setup.key ? [setup.key.value] : [] };
+    this.#path = recordPath(call.dataDir(), identity.id);
+    this.draft = compose(sections, this.#masking);
+  }
+
+  /** Creates the record. Only the process that creates it may go on, so a call is sent at most once. */
+  claim(): void {
+    if (stored(this.#call, () => claimFile(this.#path, this.#unfinished("deciding")))) return;
+    throw new NotSent("unknown", "Another process is handling this call. It is not sent again.");
+  }
+
+  revise(sections: Section[]): void {
+    const earlier = this.draft.masked;
+    this.draft = compose(sections, this.#masking);
+    // Masked text gives no second finding, but its warning still holds.
+    this.draft.masked = [
+      ...new Set([...earlier.filter((kind) => this.draft.text.includes(`:${kind}]`)), ...this.draft.masked]),
+    ];
+  }
+
+  async withPreview<T>(show: (path: string) => Promise<T>): Promise<T> {
+    const path = this.#path.replace(/json$/, "txt");
+    stored(this.#call, () => writeAtomically(path, `${visible(this.draft.text)}\n`));
+    try {
+      return await show(path);
+    } finally {
+      rmSync(path, { force: true });
+    }
+  }
+
+  markSending(): void {
+    stored(this.#call, () => writeAtomically(this.#path, this.#unfinished("sending")));
+  }
+
+  finish(outcome: Outcome, callsLeft: number): Result {
+    const result = { ...this.#resultOf({ ...outcome, text: this.withoutKey(outcome.text) }), calls_left: callsLeft };
+    try {
+      writeAtomically(this.#path, this.#record("done", result));
+      return result;
+    } catch {
+      // The advice is paid for, so it is returned all the same.
+      return { ...result, message: `${result.message ?? ""} This result could not be added to the record.`.trim() };
+    }
+  }
+
+  /** A reply is left as it came, but for this. A short stand-in key, such as "ollama", is just a word. */
+  withoutKey(text: string): string {
+    const key = this.setup.key?.value ?? "";
+    return key.length >= 8 ? text.replaceAll(key, "[REDACTED:api key]") : text;
+  }
+
+  #resultOf({ status, text, ...rest }: Outcome): Result {
+    const masked = this.draft.masked.length > 0 ? this.draft.masked : undefined;
+    return {
+      status,
+      text,
+      request_id: this.#identity.id,
+      ...rest,
+      model: this.setup.advisor.model,
+      approval: this.decision,
+      masked,
+    };
+  }
+
+  #unfinished(stage: keyof typeof INTERRUPTED): string {
+    return this.#record(stage, this.#resultOf({ ...INTERRUPTED[stage], text: "", truncated: false }));
+  }
+
+  #record(stage: ConsultationRecord["stage"], result: Result): string {
+    const record: ConsultationRecord = {
+      version: RECORD_VERSION,
+      created: this.#created,
+      conversation: digest(this.#call.conversation.id),
+      arguments: this.#identity.arguments,
+      stage,
+      endpoint: this.setup.advisor.service.endpoint,
+      text: this.draft.text,
+      result,
+    };
+    return `${JSON.stringify(record, null, 2)}\n`;
+  }
+}

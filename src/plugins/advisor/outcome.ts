@@ -1,0 +1,57 @@
+// How a consultation can end.
+
+import type { Usage } from "../../host/types.ts";
+import type { Settings } from "./settings.ts";
+
+export type Status =
+  | "ok"
+  | "denied"
+  | "review_required"
+  | "cancelled"
+  | "disabled"
+  | "not_configured"
+  | "configuration_changed"
+  | "budget_exhausted"
+  | "storage_unavailable"
+  | "conflict"
+  | "provider_error"
+  | "timeout"
+  | "empty_reply"
+  | "unknown";
+
+export interface Decision {
+  mode: Settings["approvalMode"];
+  /** Who allowed or refused it. Absent when nobody did. */
+  by?: "person" | "tag" | "reviewer" | "policy";
+  /** The reviewer's reason, or why the mode did not decide alone. */
+  reason?: string;
+  reviewer?: { model: string; usage?: Usage };
+}
+
+export interface Outcome {
+  status: Status;
+  /** The advice, or as much as came. */
+  text: string;
+  /** The cause and the next step, whenever there is no whole advice. */
+  message?: string;
+  truncated: boolean;
+  usage?: Usage;
+}
+
+export interface Result extends Outcome {
+  request_id: string;
+  model?: string;
+  approval?: Decision;
+  masked?: string[];
+  calls_left?: number;
+}
+
+/** Ends a consultation before anything reaches the advisor. */
+export class NotSent extends Error {
+  readonly status: Status;
+
+  constructor(status: Status, message: string) {
+    super(message);
+    this.status = status;
+  }
+}

@@ -1,0 +1,39 @@
+// What the person reads when asked, in English and Chinese.
+
+import type { Text } from "../../host/fields.ts";
+
+/** Why an automatic mode did not send on its own. */
+export const REASONS = {
+  endpoint: {
+    en: "The endpoint changed after the approval mode was chosen.",
+    zh: "选择审批方式之后，服务地址发生了变化。",
+  },
+  finding: { en: "The request held credentials or personal data.", zh: "请求中含有凭据或个人信息。" },
+  tag: { en: "The call did not say requires_human_approval: false.", zh: "主模型没有声明此请求无需批准。" },
+  noReviewer: { en: "The reviewer's service does not exist.", zh: "审核模型服务不存在。" },
+  reviewer: { en: "The reviewer did not allow it:", zh: "审核模型未放行：" },
+} satisfies Record<string, Text>;
+
+export type Reason = keyof typeof REASONS;
+
+export const WORDS = {
+  question: { en: "Send this request to the advisor?", zh: "把这个请求发送给顾问吗？" },
+  destination: { en: "To:", zh: "发往：" },
+  model: { en: "Model:", zh: "模型：" },
+  size: { en: "Size:", zh: "大小：" },
+  bytes: { en: "bytes", zh: "字节" },
+  masked: { en: "Warning, masked:", zh: "警告，已遮蔽：" },
+  exposed: { en: "Warning, personal data that is NOT masked:", zh: "警告，含未遮蔽的个人信息：" },
+  overLimit: { en: "Your edit was too long, and was not applied.", zh: "你的修改过长，未被采用。" },
+  whatToChange: { en: "What do you want to change?", zh: "要修改哪一项？" },
+  rewrite: { en: "Rewrite", zh: "改写" },
+  drop: { en: "Drop", zh: "移除" },
+  typeNew: { en: "Type the text that replaces this.", zh: "请输入用来替换的内容。" },
+} satisfies Record<string, Text>;
+
+export const FIELD_NAMES: Record<string, Text> = {
+  Question: { en: "the question", zh: "问题" },
+  Goal: { en: "the goal", zh: "目标" },
+  Constraints: { en: "the constraints", zh: "约束" },
+  Attempts: { en: "the attempts", zh: "已做的尝试" },
+};
