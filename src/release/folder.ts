@@ -8,6 +8,9 @@ import type { Plugin, Skill } from "../host/types.ts";
 /** Contents by path, with forward slashes. */
 export type Files = Record<string, string>;
 
+/** The repository's own package, which holds every plugin. */
+export const ROOT_PACKAGE = "dsh-tripod";
+
 /** Above the advisor's longest time limit and its reviewer's. */
 const TOOL_TIMEOUT_SECONDS = 660;
 /** In tokens: the most that Codex allows. By default it would cut a schema off at 2,500. */
@@ -41,6 +44,15 @@ export function folderOf(plugin: Plugin, { version, cards }: Omit<Bundle, "path"
     ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
     ...(plugin.finalAnswer && { "hooks/hooks.json": json({ hooks: hooksOf(name) }) }),
   };
+}
+
+/** The file that makes a folder with these plugins under `dist/` a Codex marketplace. */
+export function marketplaceOf(name: string, plugins: Plugin[]): Files {
+  const entries = plugins.map((plugin) => ({
+    name: packageName(plugin),
+    source: { source: "local", path: `./dist/${plugin.id}` },
+  }));
+  return { ".agents/plugins/marketplace.json": json({ name, plugins: entries }) };
 }
 
 export function patchOf(rows: { id: string; name: string }[]): string {

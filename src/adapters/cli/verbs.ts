@@ -2,7 +2,6 @@
 
 import { join } from "node:path";
 import type { Plugin, Subcommand } from "../../host/types.ts";
-import { homeFolder } from "../standalone/settings-file.ts";
 import type { Verb } from "./verb.ts";
 
 export function verbsOf(plugin: Plugin): Verb[] {
@@ -29,6 +28,33 @@ export function verbsOf(plugin: Plugin): Verb[] {
       summary: "Show or change the settings. A secret is read from stdin and never printed.",
       run: async (invocation) => (await import("./config.ts")).config(invocation),
     },
+    {
+      name: "install",
+      operands: ["<dsh|codex>"],
+      options: { profile: "P" },
+      summary: "Put this file into a harness, or upgrade it there. DSH's profile is web unless given.",
+      run: async (invocation) => (await import("./install/index.ts")).install(invocation),
+    },
+    {
+      name: "uninstall",
+      operands: ["<dsh|codex>"],
+      options: { profile: "P" },
+      summary: "Take the plugin out of a harness. Settings and records are kept.",
+      run: async (invocation) => (await import("./install/index.ts")).uninstall(invocation),
+    },
+    {
+      name: "doctor",
+      operands: [],
+      summary: "Say what is set up, what is not, and the next step.",
+      run: async (invocation) => (await import("./doctor.ts")).doctor(invocation),
+    },
+    {
+      name: "verify",
+      operands: ["<file>"],
+      options: { key: "public.pem" },
+      summary: "Check another download against its .sig, with the publisher's key.",
+      run: async (invocation) => (await import("./verify.ts")).verify(invocation),
+    },
     ...(plugin.subcommands ?? []).map(toVerb),
   ];
 }
@@ -37,7 +63,8 @@ function toVerb({ run, ...shown }: Subcommand): Verb {
   return {
     ...shown,
     async run({ plugin, host, operands }) {
-      const dataDirs = (): string[] => [host.dataDir(), join(homeFolder("DSH_HOME", ".dsh"), "tripod", plugin.id)];
+      const { dshHome } = await import("./install/dsh.ts");
+      const dataDirs = (): string[] => [host.dataDir(), join(dshHome(), "tripod", plugin.id)];
       return { text: await run(operands, host, dataDirs) };
     },
   };

@@ -1,0 +1,19 @@
+// One place that a plugin can be installed: a DSH profile, or Codex.
+
+import type { Files } from "../../../release/folder.ts";
+
+export interface Target {
+  title: string;
+  /** The programs that it takes, the harness first. */
+  needs: string[];
+  /** Holds the installed copy and nothing else. */
+  folder: string;
+  /** The contents of `folder`, given the plugin's own files. */
+  layout(files: Files): Files;
+  /** Run in order to install. Their opposites, in reverse, uninstall. */
+  steps: { add: string[]; remove: string[] }[];
+  isRegistered(): boolean;
+  /** How to install and uninstall with none of the programs. */
+  byHand: Record<"add" | "remove", string>;
+  nextSteps: string[];
+}
