@@ -1,12 +1,76 @@
-// Writes dist/<id>/ for every plugin.
+// With no command, writes dist/ and the Codex marketplace. `keygen` makes the signing key; `release` signs the downloads.
 
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
+import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
-import { buildPlugin } from "./src/release/bundle.ts";
-import { pluginFolders, ROOT } from "./src/release/project.ts";
-import { writeFolder } from "./src/release/write.ts";
+import { errorText, PluginError } from "./src/host/errors.ts";
+import { buildPlugin, type Built } from "./src/release/bundle.ts";
+import { downloadsOf } from "./src/release/downloads.ts";
+import { marketplaceOf } from "./src/release/folder.ts";
+import { generateKey, loadKey } from "./src/release/keys.ts";
+import { pluginFolders, ROOT, VERSION } from "./src/release/project.ts";
+import { rootPackageFiles } from "./src/release/root-package.ts";
+import { writeFiles, writeFolder } from "./src/release/write.ts";
 
-for (const { plugin, files } of await Promise.all(pluginFolders().map(buildPlugin))) {
-  writeFolder(join(ROOT, "dist", plugin.id), files);
+const USAGE = "Usage: build.ts [keygen | release [--publisher ID] [--key-id ID] [--tag vX.Y.Z]]";
+const DIST = join(ROOT, "dist");
+
+function buildAll(): Promise<Built[]> {
+  return Promise.all(pluginFolders().map(buildPlugin));
 }
-await esbuild.stop();
+
+async function bundle(): Promise<void> {
+  const built = await buildAll();
+  for (const { plugin, files } of built) writeFolder(join(DIST, plugin.id), files);
+  writeFolder(join(DIST, "all"), await rootPackageFiles(built));
+  writeFiles(ROOT, marketplaceOf("tripod", built.map(({ plugin }) => plugin)));
+}
+
+async function release(args: string[]): Promise<void> {
+  const { publisher, "key-id": keyId, tag } = releaseOptions(args);
+  if (tag !== undefined && tag !== `v${VERSION}`) {
+    throw new PluginError("wrong_tag", `package.json says ${VERSION}, not ${tag}. Tag the commit v${VERSION}.`);
+  }
+  const key = loadKey();
+  const built = await buildAll();
+  built.forEach(requireCurrent);
+  // A workflow passes a variable that was never set as an empty option.
+  const downloads = downloadsOf(built, key, { publisher: publisher || undefined, keyId: keyId || undefined });
+  writeFolder(join(DIST, "release"), downloads);
+  console.log(`Signed ${VERSION}: ${Object.keys(downloads).length} files in ${join(DIST, "release")}`);
+}
+
+function releaseOptions(args: string[]): Partial<Record<"publisher" | "key-id" | "tag", string>> {
+  const text = { type: "string" } as const;
+  try {
+    return parseArgs({ args, options: { "publisher": text, "key-id": text, "tag": text } }).values;
+  } catch {
+    // Not the parser's own message, which quotes the argument and so perhaps a key.
+    throw new PluginError("usage", USAGE);
+  }
+}
+
+/** What is signed must be what a git install gets. */
+function requireCurrent({ plugin, files }: Built): void {
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(DIST, plugin.id, name);
+    if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+    throw new PluginError("stale_build", `${path} is not what the sources give. Run \`npm run bundle\` and commit it.`);
+  }
+}
+
+const [command, ...args] = process.argv.slice(2);
+try {
+  if (command === undefined) await bundle();
+  else if (command === "release") await release(args);
+  else if (command === "keygen" && args.length === 0) console.log(generateKey());
+  else throw new PluginError("usage", USAGE);
+} catch (error) {
+  if (!(error instanceof PluginError)) throw error;
+  console.error(errorText(error));
+  process.exitCode = error.code === "usage" ? 2 : 1;
+} finally {
+  await esbuild.stop();
+}
