@@ -23,6 +23,7 @@ interface Events {
   "agent/turn-stopping"(event: { agent: Agent }): void;
   "session/event"(session: Session, event: SessionEvent): void;
   "settings/updated"(): void;
+  "settings/document-updated"(): void;
 }
 
 export interface Tools {

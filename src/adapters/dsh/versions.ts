@@ -90,5 +90,7 @@ export function onSettingsChange(ctx: Context, read: () => StoredSettings, chang
   ctx.inject(["settings"], (scoped) => {
     before = read();
     scoped.on("settings/updated", compare);
+    // The only one from 0.1.7. Earlier versions send it too, but before the new values can be read.
+    scoped.on("settings/document-updated", compare);
   });
 }

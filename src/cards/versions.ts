@@ -1,0 +1,86 @@
+// Everything in the browser that differs between DSH versions, told apart by feature and never by number.
+
+import type { Context, Credential, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
+
+type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
+type Methods<Result> = Record<string, ((...args: unknown[]) => Promise<Result>) | undefined>;
+
+/**
+ * Goes to DSH's settings service itself. The browser's stores over it changed their name in 0.1.7, and the older one
+ * saves one field at a time and hides a refusal.
+ */
+export function connect(ctx: Context): Dsh {
+  const oldApi = (): Record<string, Methods<{ result: Reply }>> | undefined =>
+    ctx.get<{ api?: Record<string, Methods<{ result: Reply }>> }>("connection")?.api;
+
+  /** Until 0.1.2 the arguments go by name to `connection.api`; from then on, in order to a `remote` service. */
+  async function call<Value>(service: string, method: string, args: object = {}): Promise<Value> {
+    const api = oldApi();
+    const reply = api
+      ? (await api[service]?.[method]?.(args))?.result
+      : await ctx.get<Methods<Reply>>(`remote.${service}`)?.[method]?.(...Object.values(args));
+    if (reply?.ok) return reply.value as Value;
+    throw new Error(reply?.error.message ?? `DSH has no ${service}.${method}`);
+  }
+
+  return {
+    async section({ name, rowId }) {
+      const { namespaces } = await call<{ namespaces: Section[] }>("settings", "describe");
+      // Until 0.1.7 the plugin names its namespace; from then on it is the row's id.
+      const section = namespaces.find(({ ns }) => ns === rowId) ?? namespaces.find(({ ns }) => ns === name);
+      if (section) return section;
+      throw new Error(`${name} is not running`);
+    },
+    write({ ns, base, revision }, changes) {
+      const ops = Object.entries(changes).map(([key, value]) =>
+        // Unsetting would uncover the row's own value.
+        value === undefined && base?.[key] === undefined
+          ? { op: "unset", path: [key] }
+          : { op: "set", path: [key], value: value ?? "" }
+      );
+      return call("settings", "mutate", { ns, ops, expectedRevision: revision });
+    },
+    async credentials(refs) {
+      type States = Record<string, Credential>;
+      const reply = await call("credentials", "describe", { refs });
+      return oldApi() ? (reply as { credentials: States }).credentials : reply as States;
+    },
+    storeKey: (ref, value) => call("credentials", "set", { ref, value }),
+    dropKey: (ref) => call("credentials", "unset", { ref }),
+    async presets() {
+      const { presets } = await call<{ presets: Named[] }>("agentPresets", "list");
+      return presets.map(({ id, name }) => ({
+        id,
+        // DSH translates the names of its own presets in the browser.
+        get name(): string | undefined {
+          const key = `preset${id.replace(/./, (first) => first.toUpperCase())}Name`;
+          const translated = ctx.get<Locale>("locale")?.bind("settings.agentPreset")(key) ?? key;
+          return translated === key ? name : translated;
+        },
+      }));
+    },
+    async services() {
+      const [service, method] = oldApi() ? ["llm", "models"] : ["session", "modelCatalog"];
+      return (await call<{ groups: Service[] }>(service, method)).groups;
+    },
+  };
+}
+
+/** Offers the settings cards every place that some version has for them. A slot that never comes is harmless. */
+export function placeSettings(
+  ctx: Context,
+  packageName: string,
+  plugins: PluginCards[],
+  place: (scope: Context, seat: Seat, plugins: PluginCards[], open: boolean) => void,
+  titleOf: (plugin: PluginCards) => string,
+): void {
+  // From 0.1.6: the package's own page.
+  place(ctx, { name: "plugins.bundle.config", key: packageName }, plugins, true);
+  for (const plugin of plugins) {
+    // Until 0.1.6: one list in Settings.
+    place(ctx, { name: "settings.plugin.item", key: plugin.name }, [plugin], false);
+    // A row added by hand has no package page. Older versions have this slot too, but not `configForms`.
+    const tab = { name: "settings.plugins.tab", id: plugin.rowId, order: 50, label: () => titleOf(plugin) };
+    ctx.inject(["configForms"], (scope) => place(scope, tab, [plugin], true));
+  }
+}

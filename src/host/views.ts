@@ -1,0 +1,40 @@
+// How a plugin's `card.ts` describes its results to a host that can draw them. Data only: no markup, no links.
+
+import type { Json } from "../lib/json.ts";
+import type { Text } from "./fields.ts";
+
+/** The plugin's own words in both languages, or a value that is shown as it is. */
+export type Phrase = Text | string | number;
+
+export type Block =
+  /** Each share is from 0 to 1. */
+  | { kind: "bars"; title?: Phrase; note?: Phrase; bars: [label: Phrase, share: number][] }
+  | { kind: "json"; value: Json }
+  /** A long text starts as a preview. */
+  | { kind: "text" | "problem"; text: string }
+  /** A fact with no value is left out. */
+  | { kind: "facts"; facts: [label: Text, value: Phrase | undefined][] };
+
+export interface View {
+  /** A few words beside the title. */
+  summary?: Phrase;
+  failed?: boolean;
+  blocks: Block[];
+}
+
+export interface ToolCard {
+  title: Text;
+  /** Takes the tool's own result. If it throws, as on a result from another version, the plain text is shown. */
+  view(result: never): View;
+}
+
+/** By tool name. */
+export type ToolCards = Record<string, ToolCard>;
+
+export function usageFact(usage?: { input_tokens?: number; output_tokens?: number }): [Text, Phrase | undefined] {
+  const [input, output] = [usage?.input_tokens ?? "?", usage?.output_tokens ?? "?"];
+  return [
+    { en: "Tokens", zh: "Token" },
+    usage && { en: `${input} in, ${output} out`, zh: `输入 ${input}，输出 ${output}` },
+  ];
+}
