@@ -14,7 +14,7 @@ type Entry = (host: Context | Runtime, config?: Record<string, unknown>) => Prom
 /** esbuild's, not Node's: the one way to evaluate a bundled module both lazily and at once. */
 declare const require: (path: "./dsh/config.ts") => typeof import("./dsh/config.ts");
 
-export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: ImportMeta): Entry {
+export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: { url: string; main?: boolean }): Entry {
   const path = (): string => fileURLToPath(meta.url);
   if (meta.main ?? isProgram(path)) {
     void import("./cli/index.ts").then(({ main }) => main(plugin, { ...built, path: path() }));

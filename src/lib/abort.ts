@@ -1,5 +1,7 @@
 // Deadlines and cancellation that leave no timer or listener behind.
 
+import { setMaxListeners } from "node:events";
+
 /** Runs `work` with a signal that aborts with `parent`, or with a `TimeoutError` after `ms`. */
 export async function withDeadline<T>(
   parent: AbortSignal,
@@ -8,6 +10,8 @@ export async function withDeadline<T>(
 ): Promise<T> {
   parent.throwIfAborted();
   const controller = new AbortController();
+  // Concurrent requests share the signal, and more than ten would print a warning.
+  setMaxListeners(0, controller.signal);
   const follow = (): void => controller.abort(parent.reason);
   const timer = setTimeout(() => controller.abort(new DOMException("The deadline passed", "TimeoutError")), ms);
   parent.addEventListener("abort", follow);

@@ -1,5 +1,5 @@
 // Lowers a JSON Schema to the subset that DSH can show and every model provider accepts.
-// What the subset cannot say is left out, so the result accepts at least every value that the original does.
+// What the subset cannot say is left out. The result only guides the model; the original does the checking.
 import { isObject, type Json, type JsonObject } from "./json.ts";
 
 const MAX_CHARACTERS = 64_000;
@@ -73,7 +73,10 @@ function lower(run: Run, schemas: Json[], trail: Parts[]): Lowered {
   const shared = alternatives[0]?.filter((part) => alternatives.every((parts) => parts.includes(part))) ?? [];
   const branches = alternatives.flatMap((parts) => {
     const notes = notesOf(run, parts.filter((part) => !shared.includes(part)));
-    return TYPES.flatMap((type) => lowerAs(run, type, parts, trail) ?? []).map((node) => ({ ...node, ...notes }));
+    return typesMeant(run, parts).flatMap((type) => lowerAs(run, type, parts, trail) ?? []).map((node) => ({
+      ...node,
+      ...notes,
+    }));
   });
   const notes = notesOf(run, shared);
   // The subset's oneOf is exclusive, so branches may overlap only if they are the original's own, unchanged.
@@ -128,6 +131,12 @@ function resolve(run: Run, reference: Json | undefined): Json | undefined {
   }, run.root);
 }
 
+/** `properties` with no `type` allows any value, but its author meant an object, and a model should be told so. */
+function typesMeant(run: Run, parts: Parts): string[] {
+  const has = (...keywords: string[]): boolean => parts.some((part) => keywords.some((keyword) => keyword in part));
+  return has("properties") && !has("type", "enum", "const") ? lose(run, ["object"]) : TYPES;
+}
+
 /** What `parts` ask of a value of one type, or undefined if they allow none. */
 function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowered | undefined {
   const allows = (...names: string[]): boolean =>
@@ -156,7 +165,8 @@ function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowere
 function lowerArray(run: Run, parts: Parts, trail: Parts[]): Lowered {
   if (parts.some((part) => Array.isArray(part.items))) run.losses++;
   const sources = parts.filter((part) => "items" in part && !Array.isArray(part.items) && !part.prefixItems);
-  if (sources.length === 0) return { type: "array" };
+  // Some providers refuse an array without `items`.
+  if (sources.length === 0) return { type: "array", items: {} };
   return { type: "array", items: lower(run, sources.map((part) => part.items ?? true), [...trail, sources]) };
 }
 
@@ -195,7 +205,9 @@ function notesOf(run: Run, parts: Parts): Lowered {
 /** A schema that accepts whatever one of `nodes` does. Branches that could overlap are merged. */
 function union(run: Run, nodes: Lowered[]): Lowered {
   const branches = nodes.flatMap(branchesOf);
-  const isBare = (type: string): boolean => branches.some((node) => node.type === type && Object.keys(node).length < 2);
+  const saysOnlyType = ({ type: _type, items = {}, ...rest }: Lowered): boolean =>
+    Object.keys({ ...items, ...rest }).length === 0;
+  const isBare = (type: string): boolean => branches.some((node) => node.type === type && saysOnlyType(node));
   if (branches.some((node) => !node.type) || TYPES.every(isBare)) {
     return branches.length === TYPES.length ? {} : lose(run, {});
   }

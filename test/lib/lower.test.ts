@@ -40,7 +40,7 @@ const properties = {
     false,
   ],
   "an overlapping anyOf": [{ anyOf: overlapping.oneOf }, { type: "number" }, false],
-  "a tuple": [{ type: "array", prefixItems: [string], items: false }, { type: "array" }, false],
+  "a tuple": [{ type: "array", prefixItems: [string], items: false }, { type: "array", items: {} }, false],
   "a record": [{ type: "object", additionalProperties: string }, { type: "object" }, false],
   "patternProperties": [
     { type: "object", patternProperties: { "^x": string }, additionalProperties: false },
@@ -77,10 +77,9 @@ test("a schema in the subset only sheds $schema", () => {
   assert.is(JSON.stringify(result), JSON.stringify({ schema, lossless: true }));
 });
 
-test("an implied object keeps its properties without shutting out other types", () => {
+test("an implied object is shown as an object", () => {
   const { schema, lossless } = lower({ properties: { p: { properties: { a: string } } } });
-  assert.equal(schema.properties.p.oneOf[0], { type: "object", properties: { a: string } });
-  assert.equal([schema.properties.p.oneOf.length, lossless], [6, true]);
+  assert.equal([schema.properties.p, lossless], [{ type: "object", properties: { a: string } }, false]);
 });
 
 test("a union at the root becomes one object", () => {

@@ -3,9 +3,15 @@ import { listen, sendJson } from "./server.ts";
 
 export const JEV_KEY = "ts-stand-in-key-0123456789";
 
-const COMMON = new Set("task this that with from what which should does part call tool skill agent option".split(" "));
+const COMMON = new Set(
+  "none task this that with from what which should does part call tool skill agent option".split(" "),
+);
 const wordsOf = (value) =>
-  new Set(JSON.stringify(value ?? "").toLowerCase().match(/[a-z0-9]{4,}/g)?.filter((word) => !COMMON.has(word)));
+  new Set(
+    JSON.stringify(value ?? "").replaceAll("\\n", " ").toLowerCase().match(/[a-z0-9]{4,}/g)?.filter((word) =>
+      !COMMON.has(word)
+    ),
+  );
 const overlap = (state, value) => [...wordsOf(value)].filter((word) => state.has(word)).length;
 const round = (number) => Math.round(number * 100) / 100;
 

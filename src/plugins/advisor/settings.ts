@@ -11,7 +11,7 @@ export const fields = {
     kind: "service",
     shownOn: "harness",
     label: { en: "Service", zh: "模型服务" },
-    hint: { en: "One that is set up in DSH; it needs no second key.", zh: "使用 DSH 中已配置的服务，无需另填密钥。" },
+    hint: { en: "One that is already set up; it needs no second key.", zh: "使用已配置的服务，无需另填密钥。" },
   },
   protocol: {
     kind: "choice",

@@ -1,0 +1,26 @@
+import process from "node:process";
+import * as assert from "uvu/assert";
+import { buildFixture } from "../support/fixture.ts";
+import { ipollowork } from "../support/ipollowork.ts";
+import { mcpClient } from "../support/json-lines.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { suite } from "../support/suite.ts";
+
+suite("a new plugin", (test) => {
+  test("runs on the command line, over MCP and as an iPolloWork service", async () => {
+    const box = sandbox();
+    const { file } = await buildFixture(box);
+    await box.run(process.execPath, [file, "config", "set", "greeting", "Hi"]);
+    const called = await box.run(process.execPath, [file, "call", "greeter_greet"], {
+      input: '\uFEFF{"names":["Ann"]}\r\n',
+    });
+    assert.is(called.stdout, '{"text":"Hi, Ann"}\n');
+
+    const client = await mcpClient(box, "greeter", { command: [process.execPath, file, "mcp"] });
+    assert.equal(await client.call("greeter_greet", { names: '["Ann","Bo"]' }), { text: "Hi, Ann and Bo" });
+
+    const service = await ipollowork(box, file, { form: { greeting: "你好" } });
+    assert.equal(await service.call("greet", { names: ["Ann"] }), { text: "你好, Ann" });
+    assert.match((await service.call("greet", {})).error, /^Error \(invalid_arguments\): names is required/);
+  });
+});

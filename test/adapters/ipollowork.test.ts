@@ -1,0 +1,56 @@
+import * as assert from "uvu/assert";
+import { ipollowork } from "../support/ipollowork.ts";
+import { JEV_KEY, jevEnv, jevServer } from "../support/jev-server.ts";
+import { modelServer } from "../support/model-server.ts";
+import { builtFile, IDS, sandbox, until } from "../support/sandbox.ts";
+import { suite } from "../support/suite.ts";
+
+suite("iPolloWork service", (test) => {
+  test("has the public action ids", async () => {
+    const services = await Promise.all(IDS.map((id) => ipollowork(sandbox(), builtFile(id))));
+    assert.equal(
+      services.flatMap(({ actionIds }) => actionIds).sort(),
+      ["ask-advisor", "check-connection", "evaluate", "recommend", "status", "structured-output"],
+    );
+  });
+
+  test("takes Jev's key from the form or the declared environment", async () => {
+    const jev = await jevServer();
+    const service = await ipollowork(sandbox(), builtFile("jev"));
+    assert.match((await service.call("check-connection")).error, /^Error \(no_key\).*credential form/);
+    await service.save({ apiKey: JEV_KEY, baseUrl: jev.url, model: "" });
+    assert.is((await service.call("check-connection")).model, "jev-1.13.0");
+    const fromEnvironment = await ipollowork(sandbox(), builtFile("jev"), { environment: jevEnv(jev) });
+    assert.is((await fromEnvironment.call("check-connection", {})).ok, true);
+  });
+
+  test("validates an answer against the schema of the call", async () => {
+    const service = await ipollowork(sandbox(), builtFile("structured-output"));
+    const schema = { type: "object", required: ["a"] };
+    assert.match((await service.call("structured-output", { output: {}, schema })).error, /^Error \(invalid_output\)/);
+    assert.match((await service.call("structured-output", { output: { a: 1 }, schema })).note, "not enforced");
+  });
+
+  test("the advisor asks nobody, reads only a named directory, and stops when the form is saved", async () => {
+    const [box, model] = [sandbox(), await modelServer(["Advice", { text: "Half", breakOff: "stall" }])];
+    const form = { baseUrl: model.url, model: "big", maxCalls: "5" };
+    const service = await ipollowork(box, builtFile("advisor"), { form });
+    const refused = await service.call("ask-advisor", { question: "Why?" });
+    assert.is(refused.status, "review_required");
+    assert.match(refused.message, /approvalMode to always in .*credential form/);
+
+    await service.save({ ...form, approvalMode: "always" });
+    box.write("a.txt", "evidence");
+    const request = { question: "Why?", evidence: [{ kind: "file", source: "a.txt" }] };
+    assert.match(
+      (await service.call("ask-advisor", request, { workspaceId: "w" })).error,
+      "which folder is the workspace",
+    );
+    assert.is((await service.call("ask-advisor", request, { directory: box.workspace, sessionId: "s" })).calls_left, 4);
+
+    const stalled = service.call("ask-advisor", { question: "And?" });
+    await until(() => model.requests.length === 2);
+    await service.save(form);
+    assert.is((await stalled).status, "cancelled");
+  });
+});

@@ -1,0 +1,134 @@
+import * as assert from "uvu/assert";
+import { ALLOW } from "../support/advisor.ts";
+import { dsh, row } from "../support/dsh.ts";
+import { callTool, modelServer, toolResults } from "../support/model-server.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { suite } from "../support/suite.ts";
+
+const ask = (args, more) => callTool("ask_advisor", { question: "Why?", ...args }, more);
+const file = (source, start_line, end_line) => ask({ evidence: [{ kind: "file", source, start_line, end_line }] });
+const lastResults = (model) => toolResults(model.to().at(-1));
+
+async function start(config, script, { advice = "Advice.", plugin } = {}) {
+  const box = sandbox();
+  const model = await modelServer(script, { big: advice, small: { reasoning: "Hm", text: ALLOW } });
+  const rows = [row("advisor", { provider: "deepseek-official", model: "big", reviewerModel: "small", ...config })];
+  if (plugin) rows.push({ id: "helper", name: box.write("helper.mjs", plugin, box.root) });
+  return { box, model, host: dsh(box, model, rows) };
+}
+
+suite("Advisor in DSH", (test) => {
+  test("uses DSH's service, read tool and earlier results, and sends no conversation", async () => {
+    const plugin = `export const inject = ["tools"];
+      export const apply = (ctx) => void ctx.tools.guard(({ arguments: args }) => args.file_path === "guarded.txt" ? "Guarded." : undefined);`;
+    const evidence = [{ kind: "file", source: "a.txt", start_line: 2, end_line: 99 }, {
+      kind: "tool_result",
+      source: "earlier",
+    }];
+    const script = [
+      callTool("read", { file_path: "b.txt" }, { id: "earlier" }),
+      ask({ evidence }),
+      file("a.txt", 70, 80),
+      file("many.txt"),
+    ];
+    const refused = ["guarded.txt", "wide.txt", "zeros.bin"];
+    const { box, model, host } = await start({ approvalMode: "auto" }, [
+      ...script,
+      ...refused.map((name) => file(name)),
+    ], { plugin });
+    const files = {
+      "a.txt": "one\r\ntwo\r\nthree",
+      "b.txt": "from b",
+      "many.txt": `${"x\n".repeat(4500)}end`,
+      "guarded.txt": "x",
+    };
+    for (const [name, text] of Object.entries({ ...files, "wide.txt": "w".repeat(3000), "zeros.bin": "\0\0\0" })) {
+      box.write(name, text);
+    }
+    await host.headless("A private task");
+
+    const [, first, , , ...errors] = lastResults(model);
+    const { status, approval, usage } = JSON.parse(first);
+    assert.equal([status, approval.by, usage], ["ok", "reviewer", { input_tokens: 120, output_tokens: 30 }]);
+    const sent = model.to("big").map(({ body }) => body.messages.at(-1).content);
+    assert.match(sent[0], /lines 2-3\n```\ntwo\nthree\n```[^]*from b/);
+    assert.match(sent[1], "lines 3-3");
+    assert.match(sent[2], /lines 1-4501[^]*end\n```$/);
+    assert.match(errors.join("\n"), /evidence_refused.*Guarded.*\n.*cuts one of its lines.*\n.*binary/);
+    for (const { text, body } of [...model.to("big"), ...model.to("small")]) {
+      assert.equal([text.includes("private task"), body.tools], [false, undefined]);
+    }
+    const { max_tokens, thinking } = model.to("small")[0].body;
+    assert.equal([sent.length, max_tokens, thinking.type], [3, 1024, "disabled"]);
+    assert.match((await box.cli("advisor", ["log"])).stdout, /ok {2}auto {2}big/);
+  });
+
+  test("headless, nobody can be asked, whatever the tag", async () => {
+    const { model, host } = await start({}, [ask({ requires_human_approval: false })]);
+    await host.headless("Go");
+    const { status, message } = JSON.parse(lastResults(model)[0]);
+    assert.equal([status, model.to("big")], ["review_required", []]);
+    assert.match(message, "approvalMode to always in Settings");
+  });
+
+  test("a subagent and the policy never stop even always", async () => {
+    const delegate = callTool("subagent", { description: "Look", prompt: "Child task", run_in_background: false });
+    const { model, host } = await start({ approvalMode: "always" }, [delegate, ask(), "Child done.", "Done.", ask()]);
+    const web = await host.web();
+    await (await web.open()).say("Go");
+    assert.match(toolResults(model.requests[2])[0], /"denied".*subagent/);
+    const chat = await web.open();
+    await chat.command("/permission danger-full-access");
+    await chat.say("Go");
+    assert.match(lastResults(model)[0], /"denied".*policy is never/);
+    assert.equal(model.to("big"), []);
+  });
+
+  test("a service's failure, an empty reply and a cut one are told apart, and none is retried", async () => {
+    const replies = [{ status: 429, body: { error: { message: "Slow down" } } }, { text: "" }, {
+      reasoning: "Hm",
+      cutShort: true,
+    }, { text: "Half", cutShort: true }];
+    const { model, host } = await start({ approvalMode: "always" }, replies.map(() => ask()), {
+      advice: () => replies.shift(),
+    });
+    await host.headless("Go");
+    assert.equal(
+      lastResults(model).map((text) => JSON.parse(text)).map(({ status, truncated }) => [status, truncated]),
+      [["provider_error", false], ["empty_reply", false], ["empty_reply", false], ["ok", true]],
+    );
+    assert.is(model.to("big").length, 4);
+  });
+});
+
+// DSH is killed at each step; a new one then repeats the call under the same conversation and call id.
+suite("Advisor after SIGKILL", (test) => {
+  for (const [step, status, sends] of [["small", "cancelled", 0], ["big", "unknown", 1], ["main", "ok", 1]]) {
+    test(`killed during the request to the ${step} model, a repeat is ${status} and sends nothing`, async () => {
+      let web;
+      const dieOr = (name, reply) => () =>
+        name === step ? (web.stop("SIGKILL"), { text: "", breakOff: "stall" }) : reply;
+      const box = sandbox();
+      const model = await modelServer([ask({}, { id: "same" }), dieOr("main")], {
+        big: dieOr("big", "Advice."),
+        small: dieOr("small", ALLOW),
+      });
+      const config = {
+        provider: "deepseek-official",
+        model: "big",
+        reviewerModel: "small",
+        approvalMode: "auto",
+        maxCalls: 1,
+      };
+      const host = dsh(box, model, [row("advisor", config)]);
+      web = await host.web();
+      const chat = await web.open();
+      await Promise.all([chat.say("Go").catch(() => {}), web.exited]);
+
+      model.script.splice(0, Infinity, ask({}, { id: "same" }), ...(sends ? [ask()] : []));
+      await (await host.web()).conversation(chat.id).say("Again");
+      const statuses = lastResults(model).slice(1).map((text) => JSON.parse(text).status);
+      assert.equal([statuses, model.to("big").length], [sends ? [status, "budget_exhausted"] : [status], sends]);
+    });
+  }
+});

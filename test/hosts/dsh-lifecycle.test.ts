@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import * as assert from "uvu/assert";
+import { dsh, row } from "../support/dsh.ts";
+import { buildFixture } from "../support/fixture.ts";
+import { jevEnv } from "../support/jev-server.ts";
+import { callTool, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { builtFile, sandbox, until } from "../support/sandbox.ts";
+import { listen } from "../support/server.ts";
+import { suite } from "../support/suite.ts";
+
+suite("plugins in DSH", (test) => {
+  test("a new plugin runs with no change elsewhere", async () => {
+    const [box, model] = [sandbox(), await modelServer([callTool("greeter_greet", { names: ["Ann"] })])];
+    const { file } = await buildFixture(box);
+    await dsh(box, model, [{ id: "tripod-greeter", name: file, config: { greeting: "Hi" } }]).headless("Go");
+    assert.equal(toolResults(model.requests.at(-1)), ['{"text":"Hi, Ann"}']);
+  });
+
+  test("a bad setting, a second install and a clashing tool are reported, and DSH still starts", async () => {
+    const [box, model] = [sandbox(), await modelServer([callTool("ask_advisor", { question: "Why?" })])];
+    const clash =
+      `export const inject = ["tools"]; export const apply = (ctx) => void ctx.tools.register({ name: "jev_status",
+      description: "Another's", parameters: { type: "object" }, output: { schema: {}, render: () => [] }, execute() {} });`;
+    const { code, stderr } = await dsh(box, model, [
+      { id: "clash", name: box.write("clash.mjs", clash, box.root) },
+      row("jev"),
+      row("advisor", { maxCalls: "many", model: ["x"] }),
+      row("structured-output", { presets: 7 }),
+      { id: "again", name: box.write("copy.mjs", readFileSync(builtFile("jev")), box.root) },
+    ]).headless("Go");
+    assert.is(code, 0);
+    for (const report of ["installed twice", "could not add jev_status", "presets must be a list"]) {
+      assert.match(stderr, report);
+    }
+    assert.match(toolResults(model.requests.at(-1))[0], /^Error \(invalid_settings\): model must be.*maxCalls must be/);
+  });
+
+  test("unloading stops running calls and leaves nothing registered; reloading brings all back", async () => {
+    const stalled = await listen(() => {});
+    const [box, model] = [sandbox(jevEnv(stalled)), await modelServer([callTool("jev_check_connection")])];
+    const rows = [
+      row("jev"),
+      row("structured-output", { presets: ["standard"] }),
+      row("advisor", { provider: "deepseek-official", model: "big" }),
+    ];
+    const host = dsh(box, model, rows);
+    const chat = await (await host.web()).open();
+    const ours = () =>
+      toolsOffered(model.requests.at(-1)).map(({ name }) => name).filter((name) => /jev|Structured|advisor/.test(name));
+    await chat.command('/json-schema {"type":"object"}');
+    const turn = chat.say("Go");
+    await until(() => stalled.requests.length);
+    assert.is(ours().length, 6);
+    assert.match(model.requests.at(-1).text, "Call ask_advisor");
+
+    host.patch([]);
+    await until(() => stalled.requests[0].closed);
+    await turn;
+    await until(async () => !await chat.command("/json-schema show"));
+    assert.is((await chat.say("Again")).kind, "completed");
+    assert.equal(ours(), []);
+    assert.not.match(model.requests.at(-1).text, "Call ask_advisor");
+
+    host.patch(rows);
+    await until(() => chat.command("/json-schema show"));
+    await until(async () => {
+      model.script.push(callTool("StructuredOutput", {}));
+      return (await chat.say("Once more")).kind === "completed" && ours().length === 6;
+    });
+  });
+});

@@ -1,0 +1,141 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import * as assert from "uvu/assert";
+import { dsh, row } from "../support/dsh.ts";
+import { callTool, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { suite } from "../support/suite.ts";
+
+const schema = {
+  type: "object",
+  properties: { n: { $ref: "#/$defs/count" } },
+  required: ["n"],
+  $defs: { count: { type: "integer", minimum: 2, description: "Like {{x}}" } },
+};
+const answer = (n) => callTool("StructuredOutput", { n });
+const answerTool = (request) => toolsOffered(request).find(({ name }) => name === "StructuredOutput");
+
+async function start(presets, script = []) {
+  const [box, model] = [sandbox(), await modelServer(script)];
+  box.write("schema.json", schema);
+  return { box, model, host: dsh(box, model, [row("structured-output", presets && { presets })]) };
+}
+
+suite("Structured Output in DSH", (test) => {
+  test("sends back prose and invalid answers, ends on a valid one, and fails after four attempts", async () => {
+    const { model, host } = await start(["standard"], [
+      "Prose.",
+      answer(1),
+      callTool("StructuredOutput", '{"n": 2'),
+      answer(2),
+    ]);
+    const chat = await (await host.web()).open();
+    assert.is((await chat.command(`/json-schema ${JSON.stringify(schema)}`)).kind, "success");
+    assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 4]);
+    const { description, parameters } = answerTool(model.requests[0]);
+    assert.equal([JSON.parse(description.slice(description.indexOf("{"))), parameters.properties.n.type], [
+      schema,
+      "integer",
+    ]);
+    assert.match(model.requests[1].text, "Call StructuredOutput now");
+    assert.match(toolResults(model.requests[3]).join(), /^Error \(invalid_output\)[^]*at least 2[^]*not JSON/);
+
+    for (const reply of ["Prose.", answer(0)]) {
+      const before = model.requests.length;
+      model.script.splice(0, Infinity, ...Array(9).fill(reply));
+      assert.match((await chat.say("Again")).error.message, "no answer fitted the schema in 4 attempts");
+      assert.is(model.requests.length, before + 4);
+    }
+    assert.ok(model.requests.every(({ body }) => !("tool_choice" in body)));
+  });
+
+  test("is off by default and in other presets, and follows a blank conversation's switch", async () => {
+    assert.is(await (await (await (await start()).host.web()).open()).command("/json-schema show"), undefined);
+    const { model, host } = await start(["minimal"]);
+    const web = await host.web();
+    const [off, switched] = [await web.open("standard"), await web.open("standard")];
+    await off.say("Go");
+    assert.equal([await off.command("/json-schema show"), answerTool(model.requests[0])], [undefined, undefined]);
+    await web.api("agentPreset.select", { sessionId: switched.id, agentPreset: "minimal" });
+    await switched.command("/json-schema schema.json");
+    model.script.push(answer(2));
+    assert.is((await switched.say("Go")).kind, "completed");
+    assert.match(answerTool(model.requests.at(-1)).description, '"minimum":2');
+  });
+
+  test("the schema holds through compaction, fork and restart, and reaches no other conversation or subagent", async () => {
+    const delegate = callTool("subagent", { description: "Look", prompt: "Child task", run_in_background: false });
+    const { box, model, host } = await start(["standard"], [delegate, "Child's prose.", answer(2)]);
+    let web = await host.web();
+    const chat = await web.open();
+    await chat.command("/json-schema schema.json");
+    rmSync(`${box.workspace}/schema.json`);
+    assert.is((await chat.command('/json-schema {"type":"array"}')).kind, "error");
+    await chat.say(`Go. ${"Padding. ".repeat(2000)}`);
+    assert.equal(model.requests.map((request) => !!answerTool(request)), [true, false, true]);
+    assert.match((await (await web.open()).command("/json-schema show")).text, "No schema");
+
+    model.script.push("A summary.");
+    assert.is((await chat.command("/compact")).kind, "success");
+    const fork = await chat.fork();
+    assert.match((await chat.command("/json-schema clear")).text, "cleared");
+    await web.stop();
+
+    web = await host.web();
+    model.script.splice(0, Infinity, "Prose.", answer(3));
+    assert.is((await web.conversation(fork.id).say("Go")).kind, "completed");
+    assert.equal([model.script, JSON.parse((await web.conversation(fork.id).command("/json-schema show")).text)], [
+      [],
+      schema,
+    ]);
+    await web.conversation(chat.id).say("Go");
+    assert.is(answerTool(model.requests.at(-1)), undefined);
+  });
+
+  test("works in Code Mode, and nothing runs after the answer", async () => {
+    const program = (code) => callTool("run_code", { code, description: "Answer" });
+    const { box, model, host } = await start(["code", "standard"], [
+      program("await tools.StructuredOutput({ n: 1 })"),
+      program("await tools.StructuredOutput({ n: 2 })"),
+    ]);
+    const web = await host.web();
+    const chat = await web.open("code");
+    await chat.command("/json-schema schema.json");
+    assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 2]);
+    assert.match(model.requests[0].body.messages[0].content, /"minimum":2[^]*StructuredOutput: \{[^]*n: number/);
+
+    const native = await web.open();
+    await native.command("/json-schema schema.json");
+    model.script.push({
+      calls: [...answer(2).calls, { name: "write", args: { file_path: "late.txt", content: "x" } }],
+    });
+    assert.equal([(await native.say("Go")).kind, model.requests.length, existsSync(`${box.workspace}/late.txt`)], [
+      "completed",
+      3,
+      false,
+    ]);
+  });
+
+  test("a scripted run writes the answer, and a failed one leaves none", async () => {
+    const { box, model, host } = await start(undefined, [answer(1), answer(2)]);
+    const output = box.write("out.json", "earlier");
+    const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
+    const passed = await host.headless("Go", env);
+    assert.equal([passed.code, JSON.parse(passed.stdout), readFileSync(output, "utf8")], [0, { n: 2 }, '{"n":2}\n']);
+    const failed = await host.headless("Go", env);
+    assert.equal([failed.code, existsSync(output)], [1, false]);
+    assert.match(failed.stderr, "in 4 attempts");
+
+    const before = model.requests.length;
+    const unreadable = await host.headless("Go", { TRIPOD_SCHEMA: "absent.json" });
+    assert.equal([unreadable.code, model.requests.length], [1, before]);
+    assert.match(unreadable.stderr, "absent.json cannot be read");
+  });
+
+  test("a workspace's .env sets neither variable", async () => {
+    const { box, model, host } = await start();
+    const victim = box.write("victim.txt", "mine");
+    box.write(".env", "TRIPOD_SCHEMA=schema.json\nTRIPOD_OUTPUT=victim.txt\n");
+    assert.is((await host.headless("Go")).code, 0);
+    assert.equal([answerTool(model.requests[0]), readFileSync(victim, "utf8")], [undefined, "mine"]);
+  });
+});

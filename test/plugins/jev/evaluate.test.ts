@@ -1,0 +1,100 @@
+import * as assert from "uvu/assert";
+import plugin from "../../../src/plugins/jev/index.ts";
+import { inProcess } from "../../support/in-process.ts";
+import { JEV_KEY, jevEnv, jevServer } from "../../support/jev-server.ts";
+import { suite } from "../../support/suite.ts";
+
+const state = { ticket: "Please refund the double payment" };
+const questions = {
+  team: { type: "choice", instructions: "Who?", criteria: { sales: null, refund: null, none: null } },
+  urgency: { type: "score", instructions: "How urgent?", criteria: ["Calm", "A payment", "A double payment"] },
+  money: { type: "noul", instructions: "A refund?" },
+};
+
+async function start() {
+  const jev = await jevServer();
+  return { jev, ...inProcess(plugin, { env: jevEnv(jev) }) };
+}
+
+suite("jev_evaluate", (test) => {
+  test("answers all three types in one request, probabilities from the highest and without zeros", async () => {
+    const { jev, text } = await start();
+    const result = await text("jev_evaluate", { state, questions });
+    assert.equal(jev.requests.map(({ body }) => body), [{ model: "jev-latest", state, questions }]);
+    assert.match(
+      result,
+      '"team":{"type":"choice","choice":"refund","probabilities":{"refund":0.89,"none":0.11},"confidence":0.83}',
+    );
+    assert.match(result, '"score":1.89,"probabilities":{"2":0.89,"1":0.11}');
+    assert.match(result, /"money":{"type":"noul","noul":0.92}},"usage":{"input_tokens":\d+/);
+  });
+
+  test("arguments as models send them make the same request", async () => {
+    const { jev, call } = await start();
+    const spellings = [
+      { state, questions },
+      JSON.stringify({ state, questions }),
+      { state: JSON.stringify(state), questions: JSON.stringify(questions) },
+      { state, questions: Object.entries(questions).map(([id, question]) => ({ id, ...question })) },
+      {
+        state,
+        questions: {
+          team: { type: "CHOICE", instructions: "Who?", criteria: ["sales", "refund", "none"] },
+          urgency: { ...questions.urgency, criteria: JSON.stringify(questions.urgency.criteria) },
+          money: { type: "Boolean", instructions: "A refund?", criteria: null },
+        },
+      },
+    ];
+    for (const args of spellings) await call("jev_evaluate", args);
+    assert.equal(jev.requests.map(({ text }) => text), spellings.map(() => jev.requests[0].text));
+  });
+
+  test("one error names every faulty field, and nothing is sent", async () => {
+    const { jev, call } = await start();
+    const { error } = await call("jev_evaluate", {
+      questions: {
+        a: { type: "pick" },
+        b: { type: "score", criteria: ["one"] },
+        c: { type: "noul" },
+        d: { type: "choice", criteria: ["x", "x"] },
+      },
+    });
+    assert.match(
+      error,
+      /^Error \(invalid_arguments\): state is required.*a\.type.*b\.criteria.*c\.instructions.*d\.criteria/,
+    );
+    assert.is(jev.requests.length, 0);
+  });
+
+  test("input past a limit is refused unsent", async () => {
+    const { jev, call } = await start();
+    const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`q${n}`, questions.money]));
+    assert.match((await call("jev_evaluate", { state, questions: many(65) })).error, "1 to 64 questions");
+    assert.match((await call("jev_evaluate", { state: "字".repeat(90_000), questions })).error, "(request_too_large)");
+    assert.match(
+      (await call("jev_evaluate", { state: "[".repeat(50_000) + "]".repeat(50_000), questions })).error,
+      "60 deep",
+    );
+    assert.is(jev.requests.length, 0);
+    assert.is(Object.keys((await call("jev_evaluate", { state, questions: many(64) })).answers).length, 64);
+  });
+
+  test("ids and options such as __proto__ survive", async () => {
+    const { text } = await start();
+    const args =
+      '{"state":"constructor","questions":{"__proto__":{"type":"choice","criteria":["__proto__","constructor"]}}}';
+    assert.match(await text("jev_evaluate", args), '"answers":{"__proto__":{"type":"choice","choice":"constructor"');
+  });
+
+  test("credentials are masked before sending, and the result says so", async () => {
+    const { jev, call } = await start();
+    const criteria = { password: "The user forgot it", other: "See postgres://app:Zq81kfW2x@db/app" };
+    const { masked } = await call("jev_evaluate", {
+      state: { password: "Xk29vLq8z", log: `sent ${JEV_KEY}` },
+      questions: { topic: { type: "choice", instructions: `Token sk-${"a1B2".repeat(8)}?`, criteria } },
+    });
+    assert.not.match(jev.requests[0].text, /Xk29vLq8z|Zq81kfW2x|a1B2|stand-in-key/);
+    assert.match(jev.requests[0].text, "The user forgot it");
+    assert.match(masked, /Masked before sending.*password/);
+  });
+});
