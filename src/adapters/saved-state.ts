@@ -1,18 +1,21 @@
 // Where a conversation's saved state lies in a plugin's data folder.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, PluginError } from "../host/errors.ts";
 import type { Host } from "../host/types.ts";
-import { hasCode, writeAtomically } from "../lib/files.ts";
+import { writeAtomically } from "../lib/files.ts";
 import type { Json } from "../lib/json.ts";
+
+export function hasState(host: Host, key: string): boolean {
+  return existsSync(pathOf(host, key));
+}
 
 /** Undefined when nothing was saved under `key`. */
 export function loadState(host: Host, key: string): Json | undefined {
   try {
-    return JSON.parse(readFileSync(pathOf(host, key), "utf8"));
+    return hasState(host, key) ? JSON.parse(readFileSync(pathOf(host, key), "utf8")) : undefined;
   } catch (error) {
-    if (hasCode(error, "ENOENT")) return undefined;
     throw lostState(messageOf(error));
   }
 }

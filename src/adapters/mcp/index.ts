@@ -50,7 +50,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
         _meta: { ui: { visibility: [] } },
         schema: passthrough(() => ({ type: "object" })),
       },
-      (input: unknown) => respond(() => JSON.stringify(hooks.run(input))),
+      (input: unknown) => respond(() => JSON.stringify(hooks.run(input, server.ctx.custom!.meta))),
     );
   }
   try {

@@ -9,11 +9,16 @@ import { readLines } from "../stdio.ts";
 const DEADLINE_MS = 10_000;
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 
-export function askCodex(method: string, params: object, cancelled: AbortSignal): Promise<Json | undefined> {
+export function askCodex(
+  method: string,
+  params: object,
+  cancelled: AbortSignal,
+  command = "codex",
+): Promise<Json | undefined> {
   return withDeadline(cancelled, DEADLINE_MS, (signal) =>
     new Promise((resolve, reject) => {
       // On Windows npm installs `codex.cmd`, which needs a shell. No argument here comes from outside.
-      const codex = spawn("codex", ["app-server"], {
+      const codex = spawn(command, ["app-server"], {
         signal,
         stdio: ["pipe", "pipe", "ignore"],
         shell: process.platform === "win32",

@@ -12,7 +12,7 @@ export const SANDBOX_STATE = "codex/sandbox-state-meta";
 export function codexCall(base: Omit<Call, "conversation">, meta: JsonObject, hooks?: Hooks): Call | undefined {
   const { threadId, sessionId = threadId, [SANDBOX_STATE]: sandbox } = meta;
   if (typeof threadId !== "string" && !isObject(sandbox)) return undefined;
-  const cwd = isObject(sandbox) ? sandbox.sandboxCwd : undefined;
+  const { sandboxCwd: cwd, codexLinuxSandboxExe: binary } = isObject(sandbox) ? sandbox : {} as JsonObject;
   const workspace = typeof cwd === "string" && cwd.startsWith("file:") ? fileURLToPath(cwd) : undefined;
   const id = typeof threadId === "string" ? threadId : "codex";
   // A subagent has a thread of its own inside its parent's session.
@@ -25,7 +25,11 @@ export function codexCall(base: Omit<Call, "conversation">, meta: JsonObject, ho
     referee: hooks?.refereeOf(id, workspace, isSubagent),
     async catalog(kinds) {
       if (!workspace || !kinds.includes("skill")) return [];
-      return (await import("./skills.ts")).enabledSkills(workspace, base.signal);
+      return (await import("./skills.ts")).enabledSkills(
+        workspace,
+        base.signal,
+        typeof binary === "string" ? binary : undefined,
+      );
     },
   };
 }

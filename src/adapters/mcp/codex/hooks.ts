@@ -5,17 +5,28 @@ import { packageName } from "../../../host/define.ts";
 import { errorText } from "../../../host/errors.ts";
 import type { FinalAnswerRule, Host, Plugin, Referee } from "../../../host/types.ts";
 import type { JsonObject } from "../../../lib/json.ts";
-import { loadState, saveState } from "../../saved-state.ts";
+import { hasState, loadState, saveState } from "../../saved-state.ts";
+import { forkedFrom } from "./transcript.ts";
 
 export const HOOK_TOOL = "hook";
 
 /** The fields of Codex's hook input that each event passes on. */
 export const HOOK_FIELDS: Record<string, string[]> = {
-  UserPromptSubmit: ["hook_event_name", "session_id", "cwd", "prompt"],
+  UserPromptSubmit: ["hook_event_name", "session_id", "cwd", "transcript_path", "prompt"],
   Stop: ["hook_event_name", "session_id", "cwd", "last_assistant_message"],
 };
 
 export const HOW_TO_TRUST = "Start `codex` in a terminal and trust the plugin's hooks when it asks, or in /hooks.";
+
+const Text = v.nullish(v.string(), "");
+const Input = v.object({
+  hook_event_name: v.string(),
+  session_id: v.string(),
+  cwd: v.string(),
+  transcript_path: Text,
+  prompt: Text,
+  last_assistant_message: Text,
+});
 
 export class Hooks {
   readonly #plugin: Plugin;
@@ -42,19 +53,15 @@ export class Hooks {
     return referee;
   }
 
-  run(rawInput: unknown): JsonObject {
-    const text = v.nullish(v.string(), "");
-    const Input = v.object({
-      hook_event_name: text,
-      session_id: v.string(),
-      cwd: v.string(),
-      prompt: text,
-      last_assistant_message: text,
-    });
+  /** `meta` is that of the hook's own call. */
+  run(rawInput: unknown, meta: JsonObject): JsonObject {
     const input = v.parse(Input, rawInput);
-    const referee = this.refereeOf(input.session_id, input.cwd);
+    // A subagent's task arrives as a prompt of its parent's session, though the model wrote it.
+    if ((meta.threadId ?? input.session_id) !== input.session_id) return {};
     const isStop = input.hook_event_name === "Stop";
     try {
+      if (!this.#referees.has(input.session_id)) this.#inherit(input.session_id, input.transcript_path);
+      const referee = this.refereeOf(input.session_id, input.cwd);
       return isStop ? this.#onStop(referee, input.last_assistant_message) : this.#onPrompt(referee, input.prompt);
     } catch (error) {
       // Blocking a stop would make the model go on; blocking a prompt shows the reason and asks no model.
@@ -62,23 +69,30 @@ export class Hooks {
     }
   }
 
+  /** A fork takes its origin's state once, even an empty one, and is then on its own. */
+  #inherit(threadId: string, transcript: string): void {
+    const origin = hasState(this.#host, threadId) ? undefined : forkedFrom(transcript);
+    if (origin) saveState(this.#host, threadId, loadState(this.#host, origin) ?? null);
+  }
+
   #onPrompt(referee: Referee, prompt: string): JsonObject {
-    const command = new RegExp(`^\\s*[$/](${packageName(this.#plugin)}:)?${this.#rule.command.name}(?![\\w-])`).exec(
-      prompt,
-    );
-    if (command) return { decision: "block", reason: referee.command(prompt.slice(command[0].length)) };
+    const command = new RegExp(`^\\s*[$/](${packageName(this.#plugin)}:)?${this.#rule.command.name}(?![\\w-])`);
+    if (command.test(prompt)) return { decision: "block", reason: referee.command(prompt.replace(command, "")) };
     referee.startTurn();
-    const schema = referee.schema();
-    if (!schema) return {};
-    const additionalContext = `Finish this turn by calling the ${this.#rule.tool} tool with your final answer as ` +
-      `\`output\`, or by replying with that JSON alone. It must fit this JSON Schema: ${JSON.stringify(schema)}`;
-    return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } };
+    if (!referee.schema()) return {};
+    return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: this.#brief(referee) } };
   }
 
   #onStop(referee: Referee, finalMessage: string): JsonObject {
     const reminder = referee.reviewStop(finalMessage);
-    if (reminder) return { decision: "block", reason: reminder };
+    // With the schema again, since compaction may have dropped it during the turn.
+    if (reminder) return { decision: "block", reason: `${reminder}\n${this.#brief(referee)}` };
     const outcome = referee.outcome();
     return outcome && "failure" in outcome ? { systemMessage: outcome.failure } : {};
+  }
+
+  #brief(referee: Referee): string {
+    return `Finish this turn by calling the ${this.#rule.tool} tool with your final answer as \`output\`, or by ` +
+      `replying with that JSON alone. It must fit this JSON Schema: ${JSON.stringify(referee.schema())}`;
   }
 }

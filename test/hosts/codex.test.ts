@@ -1,0 +1,187 @@
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as assert from "uvu/assert";
+import { callPlugin, codex } from "../support/codex.ts";
+import { buildFixture } from "../support/fixture.ts";
+import { jevEnv, jevServer } from "../support/jev-server.ts";
+import { callTool, modelServer, toolResults } from "../support/model-server.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { suite } from "../support/suite.ts";
+
+const schema = { type: "object", properties: { n: { type: "integer", minimum: 2 } }, required: ["n"] };
+const answer = (n, more) => callPlugin("structured-output", "StructuredOutput", { output: { n }, ...more });
+const resultsOf = (request) => toolResults(request).map((text) => text.replace(/^Wall time.*\nOutput:\n/, ""));
+
+async function start(id, script, { trusted, env, others } = {}) {
+  const [box, model] = [sandbox(env), await modelServer(script, others)];
+  const host = codex(box, model);
+  await host.install([id]);
+  if (trusted) await host.trustHooks();
+  box.write("schema.json", schema);
+  return { box, model, host };
+}
+
+suite("Jev in Codex", (test) => {
+  test("a new plugin runs with no change elsewhere", async () => {
+    const [box, model] = [sandbox(), await modelServer([callPlugin("greeter", "greeter_greet", { names: ["Ann"] })])];
+    const host = codex(box, model);
+    await host.install(["greeter"], (await buildFixture(box)).dist);
+    await host.exec("Go");
+    assert.equal(resultsOf(model.requests.at(-1)), ['{"text":"Hello, Ann"}']);
+  });
+
+  test("gets its key forwarded, and picks among the skills that the model may use", async () => {
+    const jev = await jevServer();
+    const script = [
+      callPlugin("jev", "jev_recommend", { task: "zebra forms" }),
+      callPlugin("jev", "jev_check_connection", {}),
+    ];
+    const { box, model, host } = await start("jev", script, { env: jevEnv(jev) });
+    const skill = (name) =>
+      box.write(
+        `.agents/skills/${name}/SKILL.md`,
+        `---\r\nname: ${name}\r\ndescription: Fills zebra forms\r\n---\r\nBody of ${name}`,
+      );
+    skill("pdf");
+    skill("explicit");
+    box.write(".agents/skills/explicit/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n");
+    appendFileSync(
+      join(host.home, "config.toml"),
+      `\n[[skills.config]]\npath = ${JSON.stringify(skill("off"))}\nenabled = false\n`,
+    );
+    await host.exec("Go");
+
+    const [recommendation, connection] = resultsOf(model.requests.at(-1)).map((text) => JSON.parse(text));
+    assert.equal([recommendation.pick, connection.ok], ["pdf", true]);
+    assert.equal(
+      Object.keys(jev.requests[0].body.questions.pick.criteria).filter((label) => /:off|explicit|jev/.test(label)),
+      [],
+    );
+    assert.match(jev.requests.at(-2).text, "Body of pdf");
+    assert.match(model.requests[0].text, "jev-decision");
+  });
+});
+
+suite("Structured Output in Codex", (test) => {
+  test("$json-schema sets a schema that holds through resume and fork, and in no other thread", async () => {
+    const { model, host } = await start("structured-output", ["Prose.", answer(1), answer(2), "Done."], {
+      trusted: true,
+    });
+    let server = await host.appServer();
+    const thread = await server.open();
+    assert.match(JSON.stringify(await thread.say("$json-schema schema.json")), "The schema is set");
+    assert.is(model.requests.length, 0);
+    await thread.say("Go");
+    assert.match(model.requests[0].text, '\\"minimum\\":2');
+    assert.equal([model.requests.length, resultsOf(model.requests[3])[1]], [4, '{"output":{"n":2}}']);
+    await (await server.open()).say("Another thread");
+    assert.is(model.requests.length, 5);
+    await server.close();
+
+    server = await host.appServer();
+    const fork = await server.open("thread/fork", { threadId: thread.id });
+    const resumed = await server.open("thread/resume", { threadId: thread.id });
+    for (const { say } of [fork, resumed]) {
+      const before = model.requests.length;
+      assert.match(JSON.stringify(await say("Only prose")), "no answer fitted the schema in 4 attempts");
+      assert.is(model.requests.length, before + 4);
+    }
+    assert.match(JSON.stringify(await resumed.say(" /json-schema clear")), "cleared");
+  });
+
+  test("in a scripted run a final message of valid JSON counts, and a failed run leaves no file", async () => {
+    const { box, model, host } = await start("structured-output", ['```json\n{"n": 5}\n```'], { trusted: true });
+    const output = box.write("out.json", "earlier");
+    const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
+    await host.exec("Go", env, ["--ephemeral"]);
+    assert.equal([readFileSync(output, "utf8"), model.requests.length], ['{"n":5}\n', 1]);
+    await host.exec("Go", env);
+    assert.equal([existsSync(output), model.requests.length], [false, 5]);
+  });
+
+  test("with untrusted hooks the user's schema still wins, and the result says how to enforce it", async () => {
+    const { box, model, host } = await start("structured-output", [
+      answer(1, { schema: { type: "object" } }),
+      answer(2),
+    ]);
+    const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: join(box.workspace, "out.json") };
+    await host.exec("Go", env);
+    assert.match(
+      resultsOf(model.requests.at(-1)).join("\n"),
+      /invalid_output[^]*not enforced.*trust the plugin's hooks/,
+    );
+    await host.exec("Go", env);
+    assert.not(existsSync(env.TRIPOD_OUTPUT));
+  });
+
+  test("in Codex's code mode a script's call is checked too", async () => {
+    const code = "text(await tools.mcp__tripod_structured_output__StructuredOutput({ output: { n: 7 } }))";
+    const { box, model, host } = await start("structured-output", [{ calls: [{ name: "exec", code }] }], {
+      trusted: true,
+    });
+    const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
+    await host.exec("Go", env, ["--enable", "code_mode"]);
+    assert.equal([readFileSync(join(box.workspace, "out.json"), "utf8"), model.requests.length], ['{"n":7}\n', 2]);
+  });
+
+  test("a subagent is not held to the schema, and cannot write the answer", async () => {
+    const { box, model, host } = await start("structured-output", [], { trusted: true });
+    const spawn = callTool("spawn_agent", { message: "Child task" }, { namespace: "multi_agent_v1" });
+    const wait = (request) =>
+      callTool("wait_agent", { targets: [JSON.parse(resultsOf(request)[0]).agent_id] }, {
+        namespace: "multi_agent_v1",
+      });
+    const isChild = ({ text }) => !text.includes("Parent task");
+    const [parent, child] = [[() => spawn, wait, () => '{"n":2}'], [() => answer(9), () => "Child's prose."]];
+    model.script.push(...Array(9).fill((request) => (isChild(request) ? child : parent).shift()?.(request) ?? "Done."));
+    await host.exec("Parent task", { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" });
+    const childRequests = model.requests.filter(isChild);
+    assert.equal([childRequests.length, childRequests[0].text.includes('minimum\\":2')], [2, false]);
+    assert.match(resultsOf(childRequests[1])[0], "(no_schema)");
+    assert.is(readFileSync(join(box.workspace, "out.json"), "utf8"), '{"n":2}\n');
+  });
+
+  test("the model sees the whole of a large schema, and cannot call the hook", async () => {
+    const { box, model, host } = await start("structured-output", [callPlugin("structured-output", "hook", {}), "{}"], {
+      trusted: true,
+    });
+    const properties = Object.fromEntries(
+      Array.from({ length: 400 }, (_, n) => [`field${n}`, { type: "string", description: "Some words here" }]),
+    );
+    await host.exec("Go", { TRIPOD_SCHEMA: box.write("large.json", { type: "object", properties }) });
+    assert.is(new Set(model.requests[0].text.match(/field\d+/g)).size, 400);
+    assert.match(resultsOf(model.requests[1])[0], /unsupported|not available/i);
+  });
+});
+
+suite("Advisor in Codex", (test) => {
+  const ask = callPlugin("advisor", "ask_advisor", {
+    question: "Why?",
+    evidence: [{ kind: "file", source: "schema.json" }],
+  });
+
+  async function withAdvisor(script) {
+    const running = await start("advisor", script, { others: { big: "Advice." } });
+    running.box.settings("advisor", { baseUrl: running.model.url, model: "big" });
+    return { ...running, statuses: () => resultsOf(running.model.to().at(-1)).map((text) => JSON.parse(text).status) };
+  }
+
+  test("sends a workspace file only when the person says send", async () => {
+    const { model, host, statuses } = await withAdvisor([ask, ask]);
+    const [prompts, decisions] = [[], ["deny", "send"]];
+    const elicit = (
+      { message },
+    ) => (prompts.push(message), { action: "accept", content: { decision: decisions.shift() } });
+    await (await (await host.appServer({ elicit })).open()).say("Go");
+    assert.equal([statuses(), prompts.length, model.to("big").length], [["denied", "ok"], 2, 1]);
+    assert.match(prompts[1], /^Send this request[^]*"minimum":2/);
+  });
+
+  test("exec sends nothing, even with full access", async () => {
+    const { model, host, statuses } = await withAdvisor([ask, "Done.", ask]);
+    await host.exec("Go");
+    assert.equal(statuses(), ["review_required"]);
+    await host.exec("Go", {}, ["--dangerously-bypass-approvals-and-sandbox"]);
+    assert.equal([statuses(), model.to("big")], [["denied"], []]);
+  });
+});
