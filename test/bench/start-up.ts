@@ -1,0 +1,118 @@
+// What it costs to start: as an MCP server, inside DSH, and for one validation.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as esbuild from "esbuild";
+import { dsh, row } from "../support/dsh.ts";
+import { mcpClient } from "../support/json-lines.ts";
+import { modelServer } from "../support/model-server.ts";
+import { builtFile, IDS, sandbox } from "../support/sandbox.ts";
+import { HOSTS } from "../support/setup.mjs";
+import { figure, median, medians, sample, timed, verdict } from "./measure.ts";
+import { answer, SCHEMA } from "./workloads.ts";
+
+const ROUNDS = 31;
+const PEER = join(HOSTS, "node_modules/@jkudish/jev-mcp");
+const residentMiB = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+
+export async function benchServerStart(runtimeName, runtime) {
+  const box = sandbox({ TYPESAFE_API_KEY: "unused", TYPESAFE_BASE_URL: "http://127.0.0.1:9" });
+  const measuring = (start) => async () => {
+    let started;
+    const ms = await timed(async () => started = await start());
+    const mib = residentMiB(started.child.pid);
+    await started.stop("SIGKILL");
+    return { ms, mib };
+  };
+  const server = (...args) =>
+    measuring(async () => {
+      const client = await mcpClient(box, "", { command: [...runtime, ...args] });
+      await client.request("tools/list");
+      return client;
+    });
+  const emptyFile = box.write("empty.mjs", "console.log(); setInterval(() => {}, 1000);");
+  const empty = measuring(async () => {
+    const started = box.start(runtime[0], [...runtime.slice(1), emptyFile]);
+    await once(started.child.stdout, "data");
+    return started;
+  });
+  const peer = server(join(PEER, Object.values(JSON.parse(readFileSync(join(PEER, "package.json"), "utf8")).bin)[0]));
+  const samples = await sample({
+    empty,
+    peer,
+    ...Object.fromEntries(IDS.map((id) => [id, server(builtFile(id), "mcp")])),
+  }, ROUNDS);
+  const typical = (name, key) => median(samples[name].map((sample) => sample[key]));
+  const above = (name, key) => typical(name, key) - typical("empty", key);
+  const rows = (measure, key, unit, target, limit) =>
+    IDS.map((id) =>
+      verdict(
+        `${measure}, ${id}, ${runtimeName}`,
+        `${figure(above(id, key))} ${unit}`,
+        `peer ${figure(above("peer", key))} ${unit}`,
+        target,
+        above(id, key) <= limit,
+      )
+    );
+  return [
+    ...rows("Start-up", "ms", "ms", "an eighth", above("peer", "ms") / 8),
+    ...rows("Idle memory", "mib", "MiB", "8 MiB", 8),
+  ];
+}
+
+/** From the spawn to the first model request. */
+export async function benchDshBoot() {
+  const model = await modelServer();
+  const booting = (rows) => {
+    const host = dsh(sandbox(), model, rows);
+    return async () => {
+      const started = Date.now();
+      await host.headless("Go");
+      return model.requests.at(-1).at - started;
+    };
+  };
+  const { alone, loaded } = await medians({ alone: booting([]), loaded: booting(IDS.map((id) => row(id))) }, ROUNDS);
+  return [
+    verdict(
+      "DSH's boot with all three",
+      `${loaded} ms (${figure((loaded / alone - 1) * 100)}% more)`,
+      `alone ${alone} ms`,
+      "5% more",
+      loaded <= alone * 1.05,
+    ),
+  ];
+}
+
+/** ajv is bundled and minified too, so that neither side pays for finding modules. */
+export async function benchValidation(runtimeName, [command, ...flags]) {
+  const box = sandbox();
+  const files = [box.write("schema.json", SCHEMA), box.write("value.json", answer(1))];
+  const contents =
+    `import Ajv from "ajv/dist/2020.js"; import addFormats from "ajv-formats"; import { readFileSync } from "node:fs";
+    const [schema, value] = process.argv.slice(2).map((path) => JSON.parse(readFileSync(path, "utf8")));
+    console.log(addFormats(new Ajv()).compile(schema)(value) ? "Valid." : process.exit(1));`;
+  const outfile = join(box.root, "ajv.mjs");
+  const stdin = { contents, resolveDir: join(HOSTS, "node_modules/.pnpm/node_modules") };
+  await esbuild.build({ stdin, outfile, bundle: true, minify: true, platform: "node", format: "esm" });
+  const running = (...args) => () =>
+    timed(async () => {
+      const { code, stderr } = await box.run(command, [...flags, ...args]);
+      if (code !== 0) throw new Error(stderr);
+    });
+  const { empty, ours, ajv } = await medians({
+    empty: running(box.write("empty.mjs", "console.log();")),
+    ours: running(builtFile("structured-output"), "check", ...files),
+    ajv: running(outfile, ...files),
+  }, ROUNDS);
+  const speedUp = (ajv - empty) / (ours - empty);
+  return [
+    verdict(
+      `Schema and one answer, ${runtimeName}`,
+      `${figure(ours - empty)} ms (${figure(speedUp)}×)`,
+      `ajv ${figure(ajv - empty)} ms`,
+      "3×",
+      speedUp >= 3,
+    ),
+  ];
+}
