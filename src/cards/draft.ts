@@ -29,6 +29,10 @@ export function draftOf(fields: Fields, saved: Values, edits: Values): Draft {
   const [before, values] = [resolve(saved), resolve(merged)];
   const draft: Draft = { values, shown: [], faulty: [], changes: {} };
 
+  const steering = entries.flatMap(([, field]) => field.kind === "secret" ? field.boundTo : []);
+  // Choosing again passes through the default, which must not happen to a key's endpoint.
+  const isRepeatable = (key: string, field: Field): boolean => isListed(field) && !steering.includes(key);
+
   for (const [key, field] of entries) {
     const { shownWhen } = field;
     const applies = !shownWhen || shownWhen.is.includes(values[shownWhen.key] as string);
@@ -42,7 +46,7 @@ export function draftOf(fields: Fields, saved: Values, edits: Values): Draft {
         .filter((variable) => endpointOf(field, variable, before) !== endpointOf(field, variable, values));
       const value = values[key] as string | undefined;
       draft.secret = { variable: variableOf(field, values), value, moved, removed: edits[key] === null };
-    } else if (key in edits && (wasFaulty || differs(before[key], values[key]) || isListed(field))) {
+    } else if (key in edits && (wasFaulty || differs(before[key], values[key]) || isRepeatable(key, field))) {
       draft.changes[key] = isBlank(edits[key]) ? undefined : values[key];
     }
   }

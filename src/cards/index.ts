@@ -1,7 +1,7 @@
 // The plugin that DSH mounts in the browser. Nothing here may throw: that would replace the whole page with an error.
 
 import { followLanguage, say } from "./language.ts";
-import { type Child, h } from "./react.ts";
+import { box, type Child, h } from "./react.ts";
 import { ResultCard, type ToolCall } from "./result-card.ts";
 import { SettingsCard } from "./settings-card.ts";
 import type { Context, PluginCards, Seat } from "./types.ts";
@@ -33,7 +33,7 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
       packageName,
       plugins,
       (scope, seat, shown, open) =>
-        fill(scope, seat, () => shown.map((plugin) => h(SettingsCard, { key: plugin.name, plugin, dsh, open }))),
+        fill(scope, seat, () => box("cards", ...shown.map((plugin) => h(SettingsCard, { plugin, dsh, open })))),
       ({ title }) => say(title),
     );
   }

@@ -19,9 +19,9 @@ export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall })
   const { summary, failed, blocks } = viewOf(card, block);
   return h(
     "details",
-    // An error's first line is in the row, and the model often corrects it at once.
+    // An error's start is in the row, and the model often corrects it at once.
     { className: "tp tp-result", open: !block.isError, "aria-busy": !block.content },
-    h("summary", null, say(card.title), box(failed ? "problem" : "note", say(summary))),
+    h("summary", null, say(card.title), box(failed ? "problem" : "note", summary !== undefined && `· ${say(summary)}`)),
     blocks.length > 0 && box("panel", ...blocks.map(draw)),
   );
 }
@@ -29,7 +29,7 @@ export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall })
 function viewOf(card: ToolCard, { content, isError }: ToolCall): View {
   if (!content) return { summary: { en: "Running…", zh: "运行中…" }, blocks: [] };
   const text = content.map(({ text }) => text).join("\n") || say({ en: "Stopped", zh: "已中止" });
-  if (isError) return { summary: text.split("\n")[0], failed: true, blocks: [{ kind: "problem", text }] };
+  if (isError) return { summary: text.slice(0, PREVIEW_LENGTH), failed: true, blocks: [{ kind: "problem", text }] };
   try {
     return card.view(JSON.parse(text) as never);
   } catch {
@@ -84,7 +84,7 @@ function Expandable({ text }: { text: string }): Child {
   const label = open ? { en: "Show less", zh: "收起" } : { en: "Show all", zh: "展开全文" };
   return box(
     "text",
-    h("div", null, open || !isLong ? text : `${preview}…`),
+    h("div", null, open || !isLong ? text : `${preview} …`),
     isLong && button(say(label), () => setOpen(!open), { "aria-expanded": open }),
   );
 }

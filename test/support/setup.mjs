@@ -22,8 +22,10 @@ function run(command, args, cwd, advice) {
   console.error(`Setting up: ${[command, ...args].join(" ")}`);
   const env = { ...process.env, CI: "true", PATH: `${dirname(DSH_NODE)}${delimiter}${process.env.PATH}` };
   const shell = process.platform === "win32" && command === "npm";
-  if (spawnSync(command, args, { cwd, env, shell, stdio: ["ignore", "ignore", "inherit"] }).status === 0) return;
-  console.error(advice);
+  const { status, stdout } = spawnSync(command, args, { cwd, env, shell, stdio: ["ignore", "pipe", "inherit"] });
+  if (status === 0) return;
+  // pnpm gives its reasons on stdout.
+  console.error(`${stdout ?? ""}${advice}`);
   process.exit(1);
 }
 
@@ -54,7 +56,7 @@ function setUp(withHosts) {
   }
   const pnpm = (args, cwd) => run(DSH_NODE, [PNPM, ...args, "--ignore-scripts"], cwd, `pnpm failed in ${cwd}.`);
   installOnce(HOSTS, "pnpm-lock.yaml", () => pnpm(["install", "--frozen-lockfile"], HOSTS));
-  if (DSH_VERSION && !existsSync(join(DSH_PACKAGE, "node_modules"))) {
+  if (DSH_VERSION && !existsSync(join(DSH_PACKAGE, "node_modules/@deepseek-ai/dsh"))) {
     mkdirSync(DSH_PACKAGE, { recursive: true });
     writeFileSync(join(DSH_PACKAGE, "package.json"), JSON.stringify({ private: true }));
     pnpm(["add", `@deepseek-ai/dsh@${DSH_VERSION}`], DSH_PACKAGE);

@@ -12,10 +12,15 @@ const DECISIONS: [Approval, Text][] = [
   ["edit", { en: "Edit first", zh: "先修改" }],
 ];
 
+/** The card scrolls, and any but the shortest text pushes what follows it out of sight. */
+const ANSWER_BELOW: Text = { en: "Scroll past the text to answer", zh: "滚动到正文下方作答" };
+
 export function createPerson(ctx: Context, agent: Agent, signal: AbortSignal): Person {
   async function ask(question: Omit<Question, "id">): Promise<Answer | undefined> {
     try {
-      const reply = await ctx.get("userQuestions")?.ask({ agent, signal, questions: [{ id: "tripod", ...question }] });
+      const header = question.detail && { header: ANSWER_BELOW[languageOf(ctx)] };
+      const questions = [{ id: "tripod", ...header, ...question }];
+      const reply = await ctx.get("userQuestions")?.ask({ agent, signal, questions });
       return reply?.answers[0];
     } catch {
       // Headless DSH has nobody to ask, and closing the card throws too.
@@ -38,7 +43,7 @@ export function createPerson(ctx: Context, agent: Agent, signal: AbortSignal): P
     },
     async approve({ question, facts, text }) {
       const labels = DECISIONS.map(([, label]) => label[this.language]);
-      const index = await choose(question, labels, `${asText(facts.join("\n"))}\n\n${asText(text)}`);
+      const index = await choose(question, labels, asText([...facts, "", text].join("\n")));
       return DECISIONS[index ?? -1]?.[0] ?? "unanswered";
     },
     editor: {

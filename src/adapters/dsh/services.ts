@@ -103,6 +103,7 @@ interface Skills {
 
 export interface Question {
   id: string;
+  header?: string;
   question: string;
   detail?: string;
   options?: { label: string }[];
