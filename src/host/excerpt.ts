@@ -9,7 +9,8 @@ export function clampRange(first: number, last: number, total: number): [first: 
 }
 
 export function excerptOf(text: string, first: number, last: number): Excerpt {
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  // Split no further than the range can reach.
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/, Math.min(Math.max(first, last, 1), text.length + 1));
   const [start, end] = clampRange(first, last, lines.length);
   return { firstLine: start, lines: lines.slice(start - 1, end) };
 }

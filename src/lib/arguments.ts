@@ -12,6 +12,7 @@ interface Shape {
   item?: Shape;
   entries?: Record<string, Shape>;
   options?: readonly unknown[];
+  pipe?: readonly { type: string; requirement?: unknown }[];
 }
 
 export function parseArguments<T>(schema: v.GenericSchema<unknown, T>, raw: unknown, at = ""): Parsed<T> {
@@ -39,7 +40,9 @@ function repair(shape: Shape, value: unknown): unknown {
   if (shape.entries) return repairObject(shape.entries, unstring(value));
   if (shape.item) {
     const { item } = shape;
-    return [unstring(value)].flat().map((element) => repair(item, element));
+    // One too many is enough to be refused, and spares naming a million faults.
+    const limit = Number(shape.pipe?.find(({ type }) => type === "max_length")?.requirement ?? Infinity);
+    return [unstring(value)].flat().slice(0, limit + 1).map((element) => repair(item, element));
   }
   if (typeof value !== "string") return value;
   if (shape.type === "number" && /^\s*\d+\s*$/.test(value)) return Number(value);

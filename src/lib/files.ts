@@ -1,7 +1,17 @@
 // Reading the text files that users write, and writing files that nobody may see half done.
 
 import { Buffer } from "node:buffer";
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 
 const PRIVATE = 0o600;
@@ -23,8 +33,8 @@ export function readText(path: string, maxBytes: number): string {
 /** Readers see the old file or the whole new one. */
 export function writeAtomically(path: string, text: string, mode = PRIVATE): void {
   const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+  writeNew(draft, text, mode);
   try {
-    writeNew(draft, text, mode);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -45,7 +55,17 @@ export function claimFile(path: string, text: string): boolean {
 
 function writeNew(path: string, text: string, mode: number): void {
   mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE ? 0o700 : undefined });
-  writeFileSync(path, text, { flag: "wx", mode, flush: true });
+  const file = openSync(path, "wx", mode);
+  try {
+    writeFileSync(file, text);
+    fsyncSync(file);
+  } catch (error) {
+    // A full disk would leave an empty file behind.
+    rmSync(path);
+    throw error;
+  } finally {
+    closeSync(file);
+  }
 }
 
 export function hasCode(error: unknown, code: string): boolean {

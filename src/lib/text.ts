@@ -15,6 +15,6 @@ export function visible(text: string): string {
   );
 }
 
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+export function clip(text: string, length = 80): string {
+  return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
 }

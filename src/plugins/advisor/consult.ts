@@ -60,13 +60,16 @@ async function begin(identity: Identity, request: Request, call: Call<Settings>)
     await assertStillAllowed(setup, call);
     budget.spend(identity.id);
     consultation.markSending();
+    return budget.left();
   });
-  const outcome = await cleared.then(() => send(consultation, call.signal), (error) => {
-    if (call.signal.aborted) return toOutcome(new NotSent("cancelled", "Cancelled before sending."));
-    if (error instanceof NotSent) return toOutcome(error);
-    throw error;
-  });
-  return consultation.finish(outcome, budget.left());
+  return await cleared.then(
+    async (callsLeft) => consultation.finish(await send(consultation, call.signal), callsLeft),
+    (error) => {
+      const cause = call.signal.aborted ? new NotSent("cancelled", "Cancelled before sending.") : error;
+      if (cause instanceof NotSent) return consultation.finish(toOutcome(cause), budget.left());
+      throw cause;
+    },
+  );
 }
 
 async function gather(request: Request, { settings }: Setup, call: Call): Promise<Section[]> {

@@ -56,10 +56,8 @@ export function setupOf(host: Host<Settings>, settings: Settings = host.settings
       },
     };
   } else {
-    throw missing(
-      "The advisor is not set up",
-      ...(host.models ? ["provider", "a service"] : ["baseUrl", "<url>"]) as [string, string],
-    );
+    const cause = "The advisor is not set up";
+    throw host.models ? missing(cause, "provider", "a service") : missing(cause, "baseUrl", "<url>");
   }
   if (!model) throw missing("The advisor has no model", "model", "<id>");
 

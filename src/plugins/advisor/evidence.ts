@@ -10,7 +10,7 @@ import { hasCode, readText } from "../../lib/files.ts";
 import { type Section, tooLarge } from "./draft.ts";
 import type { Evidence } from "./request.ts";
 
-const MAX_FILE_BYTES = 32 * 1024 * 1024;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** Text may be this many times the limit before its colours are stripped. */
 const COLOUR_ALLOWANCE = 8;
 

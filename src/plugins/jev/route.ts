@@ -43,7 +43,10 @@ function obstacleTo({ provider, url, key }: Route, host: Host<Settings>): Plugin
   if (!key) {
     if (provider === "custom") return undefined;
     const step = `${host.howToSet("apiKey")}, or set ${PROVIDERS[provider].variable}`;
-    return new PluginError("no_key", `No key is set for ${provider}. The user can ${step}.`);
+    return new PluginError(
+      "no_key",
+      `No key is set for ${provider}. The user can ${step}. Only the provider custom needs none.`,
+    );
   }
   if (isCleartext(url)) {
     return new PluginError(

@@ -30,7 +30,9 @@ export class SchemaReferee implements Referee {
   /** Null once it is known that there is none. */
   #commanded?: Contract | null;
   #scripted?: Contract;
-  /** Absent where no harness tells of turns, and so nothing can be enforced. */
+  /** Whether a harness tells of turns. Without that, nothing can be enforced. */
+  #supervised = false;
+  /** Present while a turn is held to a schema. */
   #turn?: Turn;
 
   constructor(host: Host<Settings>, conversation: Conversation) {
@@ -59,6 +61,7 @@ export class SchemaReferee implements Referee {
   }
 
   startTurn(): void {
+    this.#supervised = true;
     this.#turn = undefined;
     clearOutput(this.#host, this.#conversation.workspace);
     if (this.#contract()) this.#turn = { attempts: 0, maxAttempts: this.#host.settings().maxAttempts };
@@ -95,7 +98,7 @@ export class SchemaReferee implements Referee {
       usersOwn && offered !== undefined && "Checked against the user's schema, not the one passed.",
       !usersOwn && notEnforced(contract),
       !this.#turn && "Validated, but not enforced as the final answer.",
-      !this.#turn && usersOwn && this.#conversation.howToSupervise,
+      !this.#supervised && this.#conversation.howToSupervise,
     ];
     const repaired = verdict.repairs.length > 0 ? verdict.repairs : undefined;
     return { output: verdict.value, repaired, note: notes.filter(Boolean).join(" ") || undefined };

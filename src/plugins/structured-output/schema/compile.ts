@@ -1,6 +1,7 @@
 // Turns a schema of any draft into a rule, refusing whatever could not be enforced.
 import { Has as isKnownFormat } from "typebox/format";
 import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
+import { clip } from "../../../lib/text.ts";
 import { isSchema, KEYWORDS, subschemas, vetKeywords } from "./keywords.ts";
 import { MAX_SCHEMA_DEPTH } from "./limits.ts";
 import { compilePattern } from "./pattern.ts";
@@ -14,7 +15,7 @@ import {
   type Rule,
   UNIQUE_ITEMS,
 } from "./rule.ts";
-import { clip, describe, invalidSchema, placeOf, quote } from "./text.ts";
+import { describe, invalidSchema, placeOf, quote } from "./text.ts";
 
 /** Keywords that typebox takes as they are. */
 const VERBATIM = /^(type|required|dependentRequired|(min|max)(imum|Length|Items|Contains|Properties))$/;

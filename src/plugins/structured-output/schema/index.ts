@@ -1,6 +1,7 @@
 // A user's JSON Schema as a contract: vetted once when it is set, then held against each answer.
 import { PluginError } from "../../../host/errors.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
+import { clip } from "../../../lib/text.ts";
 import { Compiled } from "./compile.ts";
 import { explain, firstFaults, showFaults } from "./faults.ts";
 import {
@@ -16,7 +17,7 @@ import { describesObjects } from "./outline.ts";
 import { type FaultFinder, repair } from "./repair.ts";
 import type { Rule } from "./rule.ts";
 import { readSchema } from "./source.ts";
-import { clip, invalidSchema, parse } from "./text.ts";
+import { invalidSchema, parse } from "./text.ts";
 
 export {
   MAX_ANSWER_CHARACTERS,

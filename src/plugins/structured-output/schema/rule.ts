@@ -2,7 +2,8 @@
 // This file runs rules, and supplies the checks that typebox gets wrong at the edges.
 import { CheckContext, CheckSchema, Stack } from "typebox/schema";
 import { isObject, type Json } from "../../../lib/json.ts";
-import { clip, quoteAll } from "./text.ts";
+import { clip } from "../../../lib/text.ts";
+import { quoteAll } from "./text.ts";
 
 /** typebox's hook for a check of our own. `error` says what was expected. */
 export type Refinement = { check(value: Json): boolean; error(value: Json): string };

@@ -1,8 +1,8 @@
 // JSON text in and out: parsing that says where it failed, and values and places short enough for a message.
 import { messageOf, PluginError } from "../../../host/errors.ts";
 import { isObject, type Json } from "../../../lib/json.ts";
+import { clip } from "../../../lib/text.ts";
 
-const MAX_QUOTED = 80;
 const MAX_LISTED = 20;
 const MAX_SEARCHED = 1_000_000;
 
@@ -32,10 +32,6 @@ function unexpectedTokenAt(text: string): number {
     }
   }
   return low;
-}
-
-export function clip(text: string, length = MAX_QUOTED): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
 
 export function quote(value: Json): string {
