@@ -4,6 +4,7 @@ import type { Bundle } from "../adapters/bundle.ts";
 import { HOOK_FIELDS, HOOK_TOOL } from "../adapters/mcp/codex/hooks.ts";
 import { environmentOf, packageName } from "../host/define.ts";
 import type { Plugin, Skill } from "../host/types.ts";
+import type { JsonObject } from "../lib/json.ts";
 
 /** Contents by path, with forward slashes. */
 export type Files = Record<string, string>;
@@ -20,15 +21,6 @@ export function folderOf(plugin: Plugin, { version, cards }: Omit<Bundle, "path"
   const name = packageName(plugin);
   const file = `./${plugin.id}.mjs`;
   const about = { name, version, description: plugin.description.en, license: "MIT" };
-  const server = {
-    command: "node",
-    args: [file, "mcp", ...(plugin.finalAnswer ? ["--hooks"] : [])],
-    cwd: ".",
-    // Codex drops every variable that is not named.
-    env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
-    omit_tools_from: ["deferred"],
-    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
-  };
   return {
     [`${plugin.id}.mjs`]: code,
     "package.json": json({
@@ -40,9 +32,21 @@ export function folderOf(plugin: Plugin, { version, cards }: Omit<Bundle, "path"
     "cordis.patch.yml": patchOf([{ id: name, name }]),
     "client.js": cards,
     ".codex-plugin/plugin.json": json(about),
-    ".mcp.json": json({ mcpServers: { [name]: server } }),
+    ".mcp.json": json({ mcpServers: { [name]: { ...serverOf(plugin, file), cwd: "." } } }),
     ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
-    ...(plugin.finalAnswer && { "hooks/hooks.json": json({ hooks: hooksOf(name) }) }),
+    ...(plugin.finalAnswer && { "hooks/hooks.json": hooksFile(name) }),
+  };
+}
+
+/** How Codex runs `file` as an MCP server. */
+export function serverOf(plugin: Plugin, file: string): JsonObject {
+  return {
+    command: "node",
+    args: [file, "mcp", ...(plugin.finalAnswer ? ["--hooks"] : [])],
+    // Codex drops every variable that is not named.
+    env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
+    omit_tools_from: ["deferred"],
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
   };
 }
 
@@ -67,12 +71,14 @@ export function json(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-function hooksOf(server: string): object {
-  return Object.fromEntries(
+/** Codex's hooks, calling the MCP server of that name. */
+export function hooksFile(server: string): string {
+  const hooks = Object.fromEntries(
     Object.entries(HOOK_FIELDS).map(([event, fields]) => {
       const input = Object.fromEntries(fields.map((field) => [field, `\${${field}}`]));
       const limit = event === "UserPromptSubmit" && { additionalContextLimit: HOOK_CONTEXT_LIMIT };
       return [event, [{ hooks: [{ type: "mcp_tool", server, tool: HOOK_TOOL, input, ...limit }] }]];
     }),
   );
+  return json({ hooks });
 }

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { packageName } from "../../../host/define.ts";
 import { messageOf } from "../../../host/errors.ts";
 import type { Plugin } from "../../../host/types.ts";
-import { marketplaceOf } from "../../../release/folder.ts";
+import { hooksFile, marketplaceOf, serverOf } from "../../../release/folder.ts";
 import type { Bundle } from "../../bundle.ts";
 import { askCodex } from "../../mcp/codex/app-server.ts";
 import { HOW_TO_TRUST } from "../../mcp/codex/hooks.ts";
@@ -33,6 +33,11 @@ export function codexTarget(plugin: Plugin, bundle: Bundle): Target {
     add: ["codex", ...command, "add", added],
     remove: ["codex", ...command, "remove", removed],
   });
+  // These JSON values are TOML too.
+  const table = Object.entries(serverOf(plugin, bundle.path)).map(([key, value]) =>
+    `\n${key} = ${JSON.stringify(value)}`
+  ).join("");
+  const hooks = plugin.finalAnswer ? `\n\nand these hooks to ${codexPath("hooks.json")}:\n\n${hooksFile(name)}` : "";
   return {
     title: "Codex",
     // Codex starts the plugin with `node`, even if Deno is running this.
@@ -45,8 +50,7 @@ export function codexTarget(plugin: Plugin, bundle: Bundle): Target {
     steps: [step(["plugin", "marketplace"], folder, name), step(["plugin"], `${name}@${name}`)],
     isRegistered: () => textAt(config).includes(`marketplaces.${name}]`),
     byHand: {
-      add: `keep this file where it is and add these lines to ${config}:\n\n[mcp_servers.${name}]\n` +
-        `command = "node"\nargs = ${JSON.stringify([bundle.path, "mcp"])}`,
+      add: `keep this file where it is and add these lines to ${config}:\n\n[mcp_servers.${name}]${table}${hooks}`,
       remove: `take the tables that name ${name} out of ${config}, then delete ${folder}`,
     },
     nextSteps: [

@@ -31,6 +31,7 @@ export function dshTarget(plugin: Plugin, bundle: Bundle, profile = "web"): Targ
     title: `DSH profile ${profile}`,
     needs: ["dsh", "pnpm"],
     folder,
+    link: join(root, "node_modules", name),
     layout: (files) => files,
     // Relative to the profile, because on Windows DSH passes the path to pnpm unquoted.
     steps: [{ add: [...command, "add", `link:tripod/${plugin.id}`], remove: [...command, "remove", name] }],

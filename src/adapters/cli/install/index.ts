@@ -29,7 +29,7 @@ export function install(invocation: Invocation): Output {
     // An earlier install stays: a harness that lists a plugin whose files are gone may not start.
     if (isFirst) {
       undo.forEach(failureOf);
-      if (existsSync(target.folder)) rmSync(target.folder, { recursive: true });
+      deleteCopy(target);
     }
     const state = isFirst ? "Nothing was installed" : "The plugin stays installed";
     throw new PluginError("install_failed", `${messageOf(error)}\n${state}. Correct this and run install again.`);
@@ -51,7 +51,7 @@ export function uninstall(invocation: Invocation): Output {
   if (isRegistered) requirePrograms(target.needs, target.byHand.remove);
   try {
     if (isRegistered) { for (const { remove } of target.steps.toReversed()) run(remove); }
-    rmSync(target.folder, { recursive: true, force: true });
+    deleteCopy(target);
   } catch (error) {
     throw new PluginError("uninstall_failed", `${messageOf(error)}\nCorrect this, or ${target.byHand.remove}`);
   }
@@ -67,6 +67,10 @@ function targetOf({ plugin, bundle, operands: [harness], options: { profile } }:
   if (harness !== "codex") throw usageError("Name a harness: dsh or codex.");
   if (profile !== undefined) throw usageError("--profile is for dsh only.");
   return codexTarget(plugin, bundle);
+}
+
+function deleteCopy({ link, folder }: Target): void {
+  for (const path of [link, folder]) if (path && existsSync(path)) rmSync(path, { recursive: true });
 }
 
 function requirePrograms(programs: string[], byHand: string): void {

@@ -8,6 +8,8 @@ export interface Target {
   needs: string[];
   /** Holds the installed copy and nothing else. */
   folder: string;
+  /** A link to `folder` that the harness makes and then leaves behind. */
+  link?: string;
   /** The contents of `folder`, given the plugin's own files. */
   layout(files: Files): Files;
   /** Run in order to install. Their opposites, in reverse, uninstall. */

@@ -1,0 +1,75 @@
+// A new user's machine: awkward paths, the real harnesses on the PATH, and stand-ins for every service.
+import { chmodSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import * as assert from "uvu/assert";
+import { callPlugin, codex } from "./codex.ts";
+import { dsh, DSH_BIN } from "./dsh.ts";
+import { jevEnv, jevServer } from "./jev-server.ts";
+import { callTool, modelServer, toolResults } from "./model-server.ts";
+import { builtFile, sandbox } from "./sandbox.ts";
+import { DSH_NODE, ROOT } from "./setup.mjs";
+
+const QUIET_NPM = { npm_config_update_notifier: "false", npm_config_audit: "false", npm_config_fund: "false" };
+
+export async function newMachine() {
+  const [jev, model] = [await jevServer(), await modelServer([], { big: "Lock it first." })];
+  const box = sandbox({ ...jevEnv(jev), ...QUIET_NPM });
+  box.home = box.env.HOME = join(box.root, "用户 o'home");
+  mkdirSync(box.home);
+  box.settings = (id, values) => box.write(`.tripod/${id}.json`, values, box.home);
+  const hosts = { dsh: dsh(box, model), codex: codex(box, model) };
+  // The DSH under test, which need not be the pinned one.
+  chmodSync(box.write("bin/dsh", `#!/bin/sh\nexec "${DSH_NODE}" "${DSH_BIN}" "$@"\n`, box.root), 0o755);
+  box.env.PATH = `${join(box.root, "bin")}:${box.env.PATH}`;
+
+  /** Runs a command that must succeed, and returns its output. */
+  async function succeed(command, args, options) {
+    const { code, stdout, stderr } = await box.run(command, args, options);
+    assert.is(code, 0, `${command} ${args.join(" ")}\n${stdout}${stderr}`);
+    return stdout;
+  }
+
+  /** A lone file, as downloaded. With `version`, a later release of it. */
+  function lone(id, version) {
+    const code = readFileSync(builtFile(id), "utf8");
+    const path = box.write(
+      `下载 folder/${id}.mjs`,
+      version ? code.replace(/version:"[^"]+",cards:/, `version:"${version}",cards:`) : code,
+      box.root,
+    );
+    return {
+      path,
+      run: (args, env) => box.run(process.execPath, [path, ...args], { env }),
+      succeed: (...args) => succeed(process.execPath, [path, ...args]),
+    };
+  }
+
+  const lastResult = () => toolResults(model.to().at(-1)).at(-1);
+  return {
+    ...hosts,
+    box,
+    model,
+    succeed,
+    lone,
+    /** What the model reads when it calls a tool in DSH's headless profile. */
+    async callInDsh(tool, args = {}) {
+      model.script.push(callTool(tool, args));
+      const { code, stderr } = await hosts.dsh.headless("Go");
+      assert.is(code, 0, stderr);
+      return lastResult();
+    },
+    async callInCodex(id, tool, args = {}, env = {}) {
+      model.script.push(callPlugin(id, tool, args));
+      await hosts.codex.exec("Go", env);
+      return lastResult();
+    },
+  };
+}
+
+/** The code blocks under one heading of docs/installing.md, so that the page's own commands are what is tested. */
+export function documented(heading) {
+  const page = readFileSync(join(ROOT, "docs/installing.md"), "utf8");
+  const section = page.split(/^#{2,} /m).find((part) => part.startsWith(`${heading}\n`));
+  return [...section.matchAll(/^```\w+\n([^]*?)^```/gm)].map(([, code]) => code);
+}
