@@ -1,7 +1,5 @@
 // Settings as plain data. One declaration gives the types, the checks, DSH's card, iPolloWork's form and `config`.
 
-import * as v from "valibot";
-
 export type Language = "en" | "zh";
 export type Text = Record<Language, string>;
 
@@ -64,8 +62,8 @@ export function variablesOf(field: SecretField): string[] {
 
 /** The value that `raw` stands for, or undefined when it is invalid. Forms and command lines give only strings. */
 export function readField(field: Field, raw: unknown): unknown {
-  const result = v.safeParse(schemaOf(field), typeof raw === "string" ? fromText(field, raw.trim()) : raw);
-  return result.success ? result.output : undefined;
+  const value = typeof raw === "string" ? fromText(field, raw.trim()) : raw;
+  return fits(field, value) ? value : undefined;
 }
 
 /** What a valid value looks like. It never quotes the faulty one, which may be a misplaced key. */
@@ -114,23 +112,23 @@ function fromText(field: Field, text: string): unknown {
   }
 }
 
-function schemaOf(field: Field): v.GenericSchema {
+function fits(field: Field, value: unknown): boolean {
+  const matches = (pattern: RegExp): boolean => typeof value === "string" && pattern.test(value);
   switch (field.kind) {
     case "url":
-      return v.pipe(v.string(), v.regex(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?$/i), v.url());
+      return matches(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?$/i) && URL.canParse(String(value));
     case "presets":
-      return v.array(v.string());
+      return Array.isArray(value) && value.every((id) => typeof id === "string");
     case "toggle":
-      return v.boolean();
-    case "integer": {
-      const inRange = (n: number): boolean => (n >= field.min && n <= field.max) || (n === 0 && !!field.zeroAllowed);
-      return v.pipe(v.number(), v.integer(), v.check(inRange));
-    }
+      return typeof value === "boolean";
+    case "integer":
+      return typeof value === "number" && Number.isInteger(value) &&
+        ((value >= field.min && value <= field.max) || (value === 0 && !!field.zeroAllowed));
     case "choice":
-      return v.picklist(Object.keys(field.options));
+      return typeof value === "string" && Object.hasOwn(field.options, value);
     case "secret":
-      return v.pipe(v.string(), v.regex(/^[!-~]+$/));
+      return matches(/^[!-~]+$/);
     default:
-      return v.pipe(v.string(), v.regex(/^.{1,200}$/));
+      return matches(/^.{1,200}$/);
   }
 }

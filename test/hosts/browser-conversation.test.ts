@@ -30,7 +30,13 @@ browserSuite("DSH's conversation", (test) => {
       callTool("StructuredOutput", { verdict: [] }),
       callTool("StructuredOutput", answer),
     ]);
-    const ui = await visit(installed(model, { "structured-output": { presets: ["standard"], maxAttempts: 2 } }));
+    const ui = await visit(installed(model, { "structured-output": { maxAttempts: 2 } }));
+    await ui.page.locator("textarea:enabled").waitFor();
+    await ui.openPlugins();
+    const settings = await ui.card("Structured output");
+    await settings.getByRole("switch", { name: "Standard mode" }).check();
+    assert.is(await ui.save(settings), "Saved");
+    await ui.page.keyboard.press("Escape");
     const executed = ui.page.waitForResponse("**/commands/execute");
     await ui.send('/json-schema {"type":"object","properties":{"verdict":{"type":"string"}},"required":["verdict"]}');
     await executed;

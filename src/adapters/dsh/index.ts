@@ -55,7 +55,7 @@ function mount(plugin: Plugin, ctx: Context, config: StoredSettings, attempt: At
   }
   if (finalAnswer) {
     attempt("prepare the run", () => finalAnswer.prepare(host, process.cwd()));
-    superviseTurns(plugin, finalAnswer, ctx, host, attempt);
+    onSettingsChange(ctx, stored, superviseTurns(plugin, finalAnswer, ctx, host, attempt));
   }
   if (skill) {
     ctx.inject(

@@ -4,16 +4,18 @@ import type { FinalAnswerRule, Host, Plugin } from "../../host/types.ts";
 import { isSubagent } from "./host.ts";
 import type { Agent, Context } from "./services.ts";
 import { lastCommandId, Supervisor } from "./supervisor.ts";
+import { eventsOf } from "./versions.ts";
 
 export type Attempt = (what: string, action: () => void) => void;
 
+/** Returns what to call when the settings change. */
 export function superviseTurns(
   plugin: Plugin,
   rule: FinalAnswerRule,
   ctx: Context,
   host: Host,
   attempt: Attempt,
-): void {
+): () => void {
   const supervisors = new Map<Agent, Supervisor>();
 
   function release(agent: Agent): void {
@@ -49,4 +51,11 @@ export function superviseTurns(
   // What is registered on an agent outlives the plugin, and a reload replays no `agent/created`.
   ctx.effect(() => () => [...supervisors.keys()].forEach(release));
   for (const agent of ctx.get("agents")?.list() ?? []) consider(agent, true);
+
+  // DSH's New Session reuses a blank conversation, whose agent is older than the change.
+  return () => {
+    for (const agent of ctx.get("agents")?.list() ?? []) {
+      if (!eventsOf(agent.session).some(({ type }) => type === "turn/start")) consider(agent, true);
+    }
+  };
 }
