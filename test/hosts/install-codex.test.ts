@@ -70,15 +70,17 @@ suite("installing into Codex", (test) => {
     assert.not.match(configOf(codex), "tripod-jev");
   });
 
-  test("the documented drop-in, and doctor on a second copy", async () => {
-    const { box, lone, succeed, callInCodex } = await newMachine();
+  test("the documented drop-in, and doctor on a second copy that is off", async () => {
+    const { box, codex, lone, succeed, callInCodex } = await newMachine();
     const jev = lone("jev");
-    box.settings("jev", { baseUrl: box.env.TYPESAFE_BASE_URL, apiKey: box.env.TYPESAFE_API_KEY });
+    await jev.succeed("config", "set", "baseUrl", box.env.TYPESAFE_BASE_URL);
+    await succeed("node", [jev.path, "config", "set", "apiKey"], { input: box.env.TYPESAFE_API_KEY });
     await succeed("sh", ["-ec", documented("Codex drop-in")[0]], { cwd: dirname(jev.path) });
     assert.match(await callInCodex("jev", "jev_check_connection"), CONNECTED);
     assert.match(await jev.succeed("doctor"), "Installed in Codex: the MCP server tripod-jev");
     await jev.succeed("install", "codex");
-    assert.match((await jev.run(["doctor"])).stdout, /FIX +Codex has 2 copies/);
+    box.write("config.toml", configOf(codex).replace("enabled = true", "enabled = false"), codex.home);
+    assert.match((await jev.run(["doctor"])).stdout, /FIX +Codex has 2 copies[^]*FIX +tripod-jev@tripod-jev is off/);
   });
 
   test("the documented drop-in with hooks", async () => {

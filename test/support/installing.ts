@@ -2,11 +2,12 @@
 import { chmodSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as assert from "uvu/assert";
 import { callPlugin, codex } from "./codex.ts";
 import { dsh, DSH_BIN } from "./dsh.ts";
 import { jevEnv, jevServer } from "./jev-server.ts";
-import { callTool, modelServer, toolResults } from "./model-server.ts";
+import { callTool, modelServer, toolResults, toolsOffered } from "./model-server.ts";
 import { builtFile, sandbox } from "./sandbox.ts";
 import { DSH_NODE, ROOT } from "./setup.mjs";
 
@@ -60,7 +61,15 @@ export async function newMachine() {
       return lastResult();
     },
     async callInCodex(id, tool, args = {}, env = {}) {
-      model.script.push(callPlugin(id, tool, args));
+      // Codex goes on without a server that takes over a second to start, so ask again until the tool is there.
+      async function step(request) {
+        if (!toolsOffered(request).some(({ name }) => name === tool)) {
+          await sleep(500);
+          model.script.unshift(step);
+        }
+        return callPlugin(id, tool, args);
+      }
+      model.script.push(step);
       await hosts.codex.exec("Go", env);
       return lastResult();
     },
