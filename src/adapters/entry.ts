@@ -22,7 +22,7 @@ export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: {
   const entry: Entry = async (host, config) => {
     // DSH's context throws on reading an unknown property, and takes a returned object for an error.
     if (!("fiber" in host)) return (await import("./ipollowork/index.ts")).createService(plugin, host);
-    await (await import("./dsh/index.ts")).apply(plugin, host, config ?? {});
+    await (await import("./dsh/index.ts")).apply(plugin, built.schemas, host, config ?? {});
   };
   let Config: unknown;
   return Object.defineProperties(entry, {

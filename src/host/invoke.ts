@@ -1,8 +1,6 @@
 // The one path of a tool call on every host: repair and check the arguments, run, and write the result.
 
-import { toJsonSchema } from "@valibot/to-json-schema";
 import { parseArguments } from "../lib/arguments.ts";
-import type { JsonObject } from "../lib/json.ts";
 import { PluginError, toPluginError } from "./errors.ts";
 import type { Call, Tool } from "./types.ts";
 
@@ -33,9 +31,4 @@ export function invalidArguments(faults: string[]): PluginError {
   const more = faults.length > MAX_FAULTS_SHOWN ? `; and ${faults.length - MAX_FAULTS_SHOWN} more` : "";
   const shown = faults.slice(0, MAX_FAULTS_SHOWN).join("; ");
   return new PluginError("invalid_arguments", `${shown}${more}. Correct this and call again.`);
-}
-
-export function inputSchemaOf(tool: Tool): JsonObject {
-  const { $schema: _dialect, ...schema } = toJsonSchema(tool.input, { errorMode: "ignore", typeMode: "input" });
-  return schema as JsonObject;
 }

@@ -1,15 +1,16 @@
 // Bundles one plugin's folder into a single file that imports nothing but Node's own modules.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import { packageName } from "../host/define.ts";
 import type { Plugin } from "../host/types.ts";
 import { bundleCards } from "./bundle-cards.ts";
+import { lazyBuiltins, withoutExtras } from "./bundle-plugins.ts";
 import { type Files, folderOf } from "./folder.ts";
 import { ROOT, VERSION } from "./project.ts";
+import { schemasOf } from "./schemas.ts";
 
 const MAX_BYTES = 300 * 1024;
 
@@ -24,7 +25,11 @@ export async function buildPlugin(folder: string): Promise<Built> {
   const index = join(folder, "index.ts");
   const plugin: Plugin = (await import(pathToFileURL(index).href)).default;
   const name = packageName(plugin);
-  const built = { version: VERSION, cards: await bundleCards(name, [{ plugin, folder, rowId: name }]) };
+  const built = {
+    version: VERSION,
+    cards: await bundleCards(name, [{ plugin, folder, rowId: name }]),
+    schemas: schemasOf(plugin),
+  };
   const { outputFiles, metafile } = await esbuild.build({
     stdin: {
       contents: `import plugin from ${JSON.stringify(index)};
@@ -50,32 +55,6 @@ export async function buildPlugin(folder: string): Promise<Built> {
   if (size > MAX_BYTES) throw new Error(`${plugin.id}.mjs is ${size} bytes; the limit is ${MAX_BYTES}.`);
   return { plugin, folder, files: folderOf(plugin, built, code) };
 }
-
-/** esbuild hoists every import, which would load TLS and the rest at each start. This loads each with its user. */
-const lazyBuiltins: esbuild.Plugin = {
-  name: "lazy-builtins",
-  setup(build) {
-    const filter = new RegExp(`^(node:.*|${builtinModules.join("|")})$`);
-    build.onResolve(
-      { filter },
-      ({ path }) => ({ path: path.replace("node:", ""), namespace: "builtin", sideEffects: false }),
-    );
-    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule("node:${path}");`,
-    }));
-  },
-};
-
-/** The proxy agent's logger would print a proxy's password under DEBUG, and Kerberos is a native module. */
-const withoutExtras: esbuild.Plugin = {
-  name: "without-extras",
-  setup(build) {
-    build.onResolve({ filter: /^(debug|proxy-agent-negotiate)$/ }, ({ path }) => ({ path, namespace: "extra" }));
-    build.onLoad({ filter: /./, namespace: "extra" }, () => ({
-      contents: "export default () => () => {}; export const createNegotiateAuth = undefined;",
-    }));
-  },
-};
 
 /** Each distinct licence text once, under the copyright lines of all who use it. */
 function notices(inputs: string[]): string {

@@ -11,7 +11,7 @@ import { certificate } from "../support/server.ts";
 import { HOSTS, ROOT } from "../support/setup.mjs";
 import { startWorker } from "./interfaces.ts";
 import { figure, median, medians, sample, verdict } from "./measure.ts";
-import { advisorSettings, logText, WORKLOADS } from "./workloads.ts";
+import { advisorSettings, answer, logText, SCHEMA, WORKLOADS } from "./workloads.ts";
 
 const ROUND_TRIP_MS = 100;
 const evaluation = {
@@ -85,6 +85,34 @@ export async function benchWarmCall(runtimeName, runtime) {
       `bare ${figure(bare)} ms`,
       "1 ms more",
       ours - bare <= 1,
+    ),
+  ];
+}
+
+/** The schema asks for `uniqueItems`, a pattern and a format in every item. */
+export async function benchLargeAnswers(runtime) {
+  const worker = startWorker(sandbox(), runtime);
+  const checking = (scale) => {
+    const params = {
+      file: builtFile("structured-output"),
+      action: "structured-output",
+      args: { output: answer(scale), schema: SCHEMA },
+    };
+    return async () => (await worker.request("action", params)).ms;
+  };
+  const { objects, small, large } = await medians({
+    objects: checking(200),
+    small: checking(260),
+    large: checking(2600),
+  }, 5);
+  return [
+    verdict("An answer of 10,000 unique objects", `${figure(objects)} ms`, "", "150 ms", objects < 150),
+    verdict(
+      "An answer of 10 MB",
+      `${figure(large)} ms (${figure(large / small)}×)`,
+      `1 MB ${figure(small)} ms`,
+      "12×",
+      large <= 12 * small,
     ),
   ];
 }

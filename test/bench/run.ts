@@ -3,10 +3,10 @@ import { cpus } from "node:os";
 import process from "node:process";
 import { RUNTIMES } from "../support/runtimes.ts";
 import { cleanUp } from "../support/sandbox.ts";
-import { benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";
+import { benchLargeAnswers, benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";
 import { benchInterfaces } from "./interfaces.ts";
 import { printTable } from "./measure.ts";
-import { benchDshBoot, benchServerStart, benchValidation } from "./start-up.ts";
+import { benchDefinitions, benchDshBoot, benchServerStart, benchValidation } from "./start-up.ts";
 
 // The Node that DSH runs on, and Deno.
 const runtimes = Object.entries(RUNTIMES).slice(-2);
@@ -25,6 +25,8 @@ const PARTS = {
   warm: () => onEach(benchWarmCall),
   validate: () => onEach(benchValidation),
   scale: () => benchScaling(runtimes[0][1]),
+  answers: () => benchLargeAnswers(runtimes[0][1]),
+  bytes: () => benchDefinitions(runtimes[0][1]),
   interfaces: () => benchInterfaces(Object.fromEntries(runtimes)),
 };
 

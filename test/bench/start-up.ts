@@ -1,4 +1,5 @@
 // What it costs to start: as an MCP server, inside DSH, and for one validation.
+import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -12,12 +13,14 @@ import { HOSTS } from "../support/setup.mjs";
 import { figure, median, medians, sample, timed, verdict } from "./measure.ts";
 import { answer, SCHEMA } from "./workloads.ts";
 
-const ROUNDS = 31;
+const ROUNDS = 41;
 const PEER = join(HOSTS, "node_modules/@jkudish/jev-mcp");
+const PEER_BIN = join(PEER, Object.values(JSON.parse(readFileSync(join(PEER, "package.json"), "utf8")).bin)[0]);
+const PEER_ENV = { TYPESAFE_API_KEY: "unused", TYPESAFE_BASE_URL: "http://127.0.0.1:9" };
 const residentMiB = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
 
 export async function benchServerStart(runtimeName, runtime) {
-  const box = sandbox({ TYPESAFE_API_KEY: "unused", TYPESAFE_BASE_URL: "http://127.0.0.1:9" });
+  const box = sandbox(PEER_ENV);
   const measuring = (start) => async () => {
     let started;
     const ms = await timed(async () => started = await start());
@@ -37,7 +40,7 @@ export async function benchServerStart(runtimeName, runtime) {
     await once(started.child.stdout, "data");
     return started;
   });
-  const peer = server(join(PEER, Object.values(JSON.parse(readFileSync(join(PEER, "package.json"), "utf8")).bin)[0]));
+  const peer = server(PEER_BIN);
   const samples = await sample({
     empty,
     peer,
@@ -59,6 +62,15 @@ export async function benchServerStart(runtimeName, runtime) {
     ...rows("Start-up", "ms", "ms", "an eighth", above("peer", "ms") / 8),
     ...rows("Idle memory", "mib", "MiB", "8 MiB", 8),
   ];
+}
+
+export async function benchDefinitions(runtime) {
+  const bytesOf = async (...args) => {
+    const client = await mcpClient(sandbox(PEER_ENV), "", { command: [...runtime, ...args] });
+    return Buffer.byteLength(JSON.stringify((await client.request("tools/list")).tools));
+  };
+  const [ours, peer] = [await bytesOf(builtFile("jev"), "mcp"), await bytesOf(PEER_BIN)];
+  return [verdict("Jev's tool definitions", `${ours} bytes`, `peer ${peer} bytes`, "3,000 bytes", ours < 3000)];
 }
 
 /** From the spawn to the first model request. */

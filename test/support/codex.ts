@@ -1,5 +1,5 @@
 // Real Codex in a sandbox, through `exec` or its app-server, talking to a scripted model.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { rpcClient } from "./json-lines.ts";
 import { callTool } from "./model-server.ts";
@@ -42,7 +42,13 @@ wire_api = "responses"
     async install(ids, dist = join(ROOT, "dist")) {
       const market = join(box.root, "market");
       const plugins = ids.map((id) => ({ name: `tripod-${id}`, source: { source: "local", path: `./${id}` } }));
-      for (const id of ids) cpSync(join(dist, id), join(market, id), { recursive: true });
+      for (const id of ids) {
+        cpSync(join(dist, id), join(market, id), { recursive: true });
+        // Codex would wait only a second for the server, which a busy machine can miss.
+        const manifest = JSON.parse(readFileSync(join(market, id, ".mcp.json"), "utf8"));
+        manifest.mcpServers[`tripod-${id}`].required = true;
+        box.write(".mcp.json", manifest, join(market, id));
+      }
       box.write(".agents/plugins/marketplace.json", { name: "test", plugins }, market);
       await run(["plugin", "marketplace", "add", market]);
       for (const { name } of plugins) await run(["plugin", "add", `${name}@test`]);

@@ -1,7 +1,7 @@
 // `call <tool> [json]`
 
 import process from "node:process";
-import { inputSchemaOf, invoke, MAX_MESSAGE_BYTES } from "../../host/invoke.ts";
+import { invoke, MAX_MESSAGE_BYTES } from "../../host/invoke.ts";
 import { isObject } from "../../lib/json.ts";
 import { workingDirectory } from "../standalone/workspace.ts";
 import { readStdin } from "./stdin.ts";
@@ -10,7 +10,7 @@ import { type Invocation, type Output, usageError } from "./verb.ts";
 export async function call({ plugin, bundle, host, operands: [name, json] }: Invocation): Promise<Output> {
   const tool = plugin.tools.find((tool) => tool.name === name);
   if (!tool) throw usageError(`Name one of these tools: ${plugin.tools.map(({ name }) => name).join(", ")}.`);
-  const { properties } = inputSchemaOf(tool);
+  const properties = bundle.schemas[tool.name]?.full.properties;
   const takesArguments = isObject(properties) && Object.keys(properties).length > 0;
   const text = json ?? (takesArguments && !process.stdin.isTTY ? await readStdin(MAX_MESSAGE_BYTES) : "");
 

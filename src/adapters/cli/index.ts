@@ -43,8 +43,8 @@ function parse(
   verb: Verb,
   args: string[],
 ): { positionals: string[]; values: Record<string, string | boolean | undefined> } {
-  // Loading the parser costs the server's start-up a millisecond.
-  if (args.length === 0) return { positionals: [], values: {} };
+  // Loading the parser costs a millisecond of start-up.
+  if (!args.some((arg) => arg.startsWith("-"))) return { positionals: args, values: {} };
   const options = Object.entries(verb.options ?? {}).map((
     [name, value],
   ) => [name, { type: value ? "string" : "boolean" }]);

@@ -3,22 +3,22 @@
 import process from "node:process";
 import { guidanceOf, packageName } from "../../host/define.ts";
 import { messageOf } from "../../host/errors.ts";
-import { inputSchemaOf, invoke } from "../../host/invoke.ts";
+import { invoke } from "../../host/invoke.ts";
 import type { StoredSettings } from "../../host/settings.ts";
-import type { Host, Plugin, Tool } from "../../host/types.ts";
-import { lowerSchema } from "../../lib/lower.ts";
+import type { Host, Plugin } from "../../host/types.ts";
+import type { Bundle } from "../bundle.ts";
 import { RunningCalls } from "../running-calls.ts";
 import { createCall } from "./call.ts";
 import { createHost, isSubagent } from "./host.ts";
 import { createModels } from "./models.ts";
-import type { Context, ToolDefinition } from "./services.ts";
+import type { Context, Execution } from "./services.ts";
 import { toDefinition } from "./tool.ts";
 import { type Attempt, superviseTurns } from "./turns.ts";
 import { liveSettings, onSettingsChange } from "./versions.ts";
 
 const GUIDANCE_ORDER = 160;
 
-export function apply(plugin: Plugin, ctx: Context, config: StoredSettings): void {
+export function apply(plugin: Plugin, schemas: Bundle["schemas"], ctx: Context, config: StoredSettings): void {
   const attempt: Attempt = (what, action) => {
     try {
       action();
@@ -29,7 +29,7 @@ export function apply(plugin: Plugin, ctx: Context, config: StoredSettings): voi
   };
   attempt("start", () => {
     claimOnlyCopy(plugin, ctx);
-    mount(plugin, ctx, config, attempt);
+    mount(plugin, schemas, ctx, config, attempt);
   });
 }
 
@@ -43,7 +43,13 @@ function claimOnlyCopy(plugin: Plugin, ctx: Context): void {
   });
 }
 
-function mount(plugin: Plugin, ctx: Context, config: StoredSettings, attempt: Attempt): void {
+function mount(
+  plugin: Plugin,
+  schemas: Bundle["schemas"],
+  ctx: Context,
+  config: StoredSettings,
+  attempt: Attempt,
+): void {
   const stored = liveSettings(plugin, ctx, config);
   const host: Host = { ...createHost(plugin, ctx, stored), models: createModels(ctx, packageName(plugin)) };
   const running = new RunningCalls();
@@ -51,7 +57,14 @@ function mount(plugin: Plugin, ctx: Context, config: StoredSettings, attempt: At
 
   const { skill, finalAnswer } = plugin;
   for (const tool of plugin.tools.filter(({ name }) => name !== finalAnswer?.tool)) {
-    attempt(`add ${tool.name}`, () => ctx.tools.register(definitionOf(tool, host, ctx, running)));
+    const { name, description } = tool;
+    const run = (args: unknown, execution: Execution): Promise<string> =>
+      running.run(
+        async (signal) => (await invoke(tool, args, createCall(host, ctx, execution, signal))).text,
+        execution.signal,
+      );
+    const definition = toDefinition({ name, description, parameters: schemas[name]!.lowered, concurrent: true, run });
+    attempt(`add ${name}`, () => ctx.tools.register(definition));
   }
   if (finalAnswer) {
     attempt("prepare the run", () => finalAnswer.prepare(host, process.cwd()));
@@ -74,18 +87,4 @@ function mount(plugin: Plugin, ctx: Context, config: StoredSettings, attempt: At
   if (plugin.onChosen) {
     onSettingsChange(ctx, stored, (key) => attempt(`take in ${key}`, () => plugin.onChosen?.(key, host)));
   }
-}
-
-function definitionOf(tool: Tool, host: Host, ctx: Context, running: RunningCalls): ToolDefinition {
-  return toDefinition({
-    name: tool.name,
-    description: tool.description,
-    parameters: lowerSchema(inputSchemaOf(tool)).schema,
-    concurrent: true,
-    async run(args, execution) {
-      const work = (signal: AbortSignal): ReturnType<typeof invoke> =>
-        invoke(tool, args, createCall(host, ctx, execution, signal));
-      return (await running.run(work, execution.signal)).text;
-    },
-  });
 }

@@ -28,7 +28,7 @@ export interface Passthrough {
     validate(value: unknown): { value: JsonObject };
     types?: { input: JsonObject; output: JsonObject };
   };
-  jsonSchema(): JsonObject;
+  jsonSchema: JsonObject;
 }
 
 export function send(message: object): void {

@@ -3,7 +3,7 @@
 import { McpServer } from "tmcp";
 import { guidanceOf, packageName } from "../../host/define.ts";
 import { errorText } from "../../host/errors.ts";
-import { inputSchemaOf, invoke } from "../../host/invoke.ts";
+import { invoke } from "../../host/invoke.ts";
 import type { Call, Host, Plugin } from "../../host/types.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { Bundle } from "../bundle.ts";
@@ -19,7 +19,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
   const server: Server = new McpServer<Passthrough, RequestContext>(
     { name: packageName(plugin), version: bundle.version },
     {
-      adapter: { toJsonSchema: (schema) => Promise.resolve(schema.jsonSchema()) },
+      adapter: { toJsonSchema: (schema) => Promise.resolve(schema.jsonSchema) },
       capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } },
       instructions: guidanceOf(plugin, host),
     },
@@ -37,7 +37,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
     // Read-only, so that Codex adds no prompt of its own.
     const annotations = { readOnlyHint: true, openWorldHint: usesNetwork };
     server.tool(
-      { name, title, description, annotations, schema: passthrough(() => inputSchemaOf(tool)) },
+      { name, title, description, annotations, schema: passthrough(bundle.schemas[name]!.full) },
       (args: unknown) => respond(async () => (await invoke(tool, args, createCall(server.ctx.custom!))).text),
     );
   }
@@ -48,7 +48,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
         name: HOOK_TOOL,
         description: "Codex hook",
         _meta: { ui: { visibility: [] } },
-        schema: passthrough(() => ({ type: "object" })),
+        schema: passthrough({ type: "object" }),
       },
       (input: unknown) => respond(() => JSON.stringify(hooks.run(input, server.ctx.custom!.meta))),
     );
@@ -61,7 +61,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
   await connect(server);
 }
 
-function passthrough(jsonSchema: () => JsonObject): Passthrough {
+function passthrough(jsonSchema: JsonObject): Passthrough {
   return {
     "~standard": { version: 1, vendor: "tripod", validate: (value) => ({ value: value as JsonObject }) },
     jsonSchema,

@@ -11,7 +11,7 @@ export function networkFailure(error: unknown, { host }: URL): PluginError {
     return new PluginError(
       "tls_error",
       `No trusted TLS connection to ${host} (${code}). Check the base URL; ` +
-        "behind a proxy with its own certificates, name their root in NODE_EXTRA_CA_CERTS.",
+        "behind a proxy with its own certificates, name their root in NODE_EXTRA_CA_CERTS (on Deno, DENO_CERT).",
     );
   }
   if (code === "NotCapable") {

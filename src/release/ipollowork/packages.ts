@@ -3,9 +3,9 @@
 import { actionIdOf, FORM_ID } from "../../adapters/ipollowork/names.ts";
 import { environmentOf, packageName } from "../../host/define.ts";
 import { defaultOf, expectationOf, type Field, type Text } from "../../host/fields.ts";
-import { inputSchemaOf } from "../../host/invoke.ts";
 import type { Plugin } from "../../host/types.ts";
 import { skillFile } from "../folder.ts";
+import { inputSchemaOf } from "../schemas.ts";
 import { LICENSE, VERSION } from "../project.ts";
 import type { FormField, Manifest, Package, Resource } from "./schema.ts";
 
