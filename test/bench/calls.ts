@@ -50,11 +50,13 @@ export async function benchSlowLink(runtimeName, runtime) {
     return median(times);
   }
   const file = join(HOSTS, "node_modules/@typesafe-ai/sdk/dist/index.mjs");
+  // Under 1 KiB, from which the SDK would compress with zstd.
+  const short = { ...evaluation, args: { ...evaluation.args, state: "The worker finished" } };
   const pauses = Array(5).fill(10);
   const [ours, sdk, idle] = await Promise.all([
-    after(pauses, "action", evaluation),
-    after(pauses, "sdk", { ...evaluation, file }),
-    after([61], "action", evaluation),
+    after(pauses, "action", short),
+    after(pauses, "sdk", { ...short, file }),
+    after([61], "action", short),
   ]);
   return [
     verdict(
