@@ -105,7 +105,6 @@ suite("Advisor in DSH", (test) => {
 suite("Advisor after SIGKILL", (test) => {
   for (const [step, status, sends] of [["small", "cancelled", 0], ["big", "unknown", 1], ["main", "ok", 1]]) {
     test(`killed during the request to the ${step} model, a repeat is ${status} and sends nothing`, async () => {
-      let web;
       const dieOr = (name, reply) => () =>
         name === step ? (web.stop("SIGKILL"), { text: "", breakOff: "stall" }) : reply;
       const box = sandbox();
@@ -121,7 +120,7 @@ suite("Advisor after SIGKILL", (test) => {
         maxCalls: 1,
       };
       const host = dsh(box, model, [row("advisor", config)]);
-      web = await host.web();
+      const web = await host.web();
       const chat = await web.open();
       await Promise.all([chat.say("Go").catch(() => {}), web.exited]);
 

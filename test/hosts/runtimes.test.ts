@@ -14,7 +14,7 @@ import { ROOT } from "../support/setup.mjs";
 import { suite } from "../support/suite.ts";
 
 for (const [name, [command, ...flags]] of Object.entries(RUNTIMES)) {
-  async function connect(box, id) {
+  const connect = async (box, id) => {
     const client = new Client({ name: "test", version: "1" }, { capabilities: { elicitation: { form: {} } } });
     client.setRequestHandler(ElicitRequestSchema, () => ({ action: "accept", content: { decision: "send" } }));
     const alone = box.write(`${id}.mjs`, readFileSync(builtFile(id)), box.root);
@@ -27,7 +27,7 @@ for (const [name, [command, ...flags]] of Object.entries(RUNTIMES)) {
       const { content: [{ text }], isError } = await client.callTool({ name, arguments: args });
       return isError ? { error: text } : JSON.parse(text);
     };
-  }
+  };
 
   suite(`the lone files on ${name}`, (test) => {
     test("Jev answers over TLS, on one connection", async () => {

@@ -11,7 +11,7 @@ const WIRE = {
 };
 
 for (const [protocol, { path, header, limit }] of Object.entries(WIRE)) {
-  async function consult(advice, settings) {
+  const consult = async (advice, settings) => {
     const running = await advisor({ protocol, approvalMode: "always", ...settings }, { advice });
     const result = await running.ask();
     assert.is(running.model.requests.length, 1);
@@ -21,7 +21,7 @@ for (const [protocol, { path, header, limit }] of Object.entries(WIRE)) {
       request: running.model.requests[0],
       summary: [result.status, result.text, result.truncated],
     };
-  }
+  };
 
   suite(`the advisor over ${protocol}`, (test) => {
     test("streams the advice, untouched and without the reasoning, with usage and the calls left", async () => {
