@@ -35,6 +35,18 @@ suite("plugins in DSH", (test) => {
     assert.match(toolResults(model.requests.at(-1))[0], /^Error \(invalid_settings\): model must be.*maxCalls must be/);
   });
 
+  test("cancelling a turn stops the request that a tool has under way", async () => {
+    const stalled = await listen(() => {});
+    const model = await modelServer([callTool("jev_check_connection")]);
+    const web = await dsh(sandbox(jevEnv(stalled)), model, [row("jev")]).web();
+    const chat = await web.open();
+    const turn = chat.say("Go");
+    await until(() => stalled.requests.length);
+    await web.api("session.cancel", { sessionId: chat.id });
+    await until(() => stalled.requests[0].closed, "the request's end", 10_000);
+    assert.is((await turn).kind, "aborted");
+  });
+
   test("unloading stops running calls and leaves nothing registered; reloading brings all back", async () => {
     const stalled = await listen(() => {});
     const [box, model] = [sandbox(jevEnv(stalled)), await modelServer([callTool("jev_check_connection")])];

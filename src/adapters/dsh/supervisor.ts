@@ -34,10 +34,10 @@ export class Supervisor {
       load: () => this.#load(host),
       save: (state) => saveState(host, this.#commandId, state),
     });
+    if (ctx.get("commands")) this.#offerCommand(ctx);
     this.#registrations.push(
       agent.ctx.tools.guard(() => this.#referee.outcome() && "This turn is over. Call no more tools."),
     );
-    if (ctx.get("commands")) this.#offerCommand(ctx);
     try {
       this.#offerTool();
     } catch {

@@ -65,10 +65,9 @@ async function judge(task: string, finalists: Candidate[], session: Session): Pr
   // A choice is only relative, so the pick must also fit on its own.
   const pick = ranked.find(({ fit, probability }) => fit >= NO_BELOW && probability > none);
   const others = ranked.filter((candidate) => candidate !== pick);
-  const rival = Math.max(
-    pick ? none : 0,
-    ...others.map(({ fit, probability }) => pick || fit >= NO_BELOW ? probability : 0),
-  );
+  // The runner-up to a pick may be "none"; the runner-up to "none" must be one that fits.
+  const rivals = pick ? [{ probability: none }, ...others] : others.filter(({ fit }) => fit >= NO_BELOW);
+  const rival = Math.max(0, ...rivals.map(({ probability }) => probability));
   const also = others.filter(({ kind, fit }) => pick && kind === "skill" && fit >= ALSO_NEEDED_FROM);
   return {
     pick: pick?.name ?? null,

@@ -31,6 +31,24 @@ suite("the advisor's records", (test) => {
     }
   });
 
+  test("a record and a pin of format 1 open", async () => {
+    const { ask, sent, box, model } = await advisor({ approvalMode: "always" });
+    const result = { status: "ok", text: "Use a lock.", request_id: "0123456789abcdef", truncated: false };
+    box.write("data/pin.json", { version: 1, mode: "always", endpoints: [model.url] }, box.root);
+    box.write(`data/records/${result.request_id}.json`, {
+      version: 1,
+      created: "2027-01-01T00:00:00.000Z",
+      conversation: "79b2a602ceb42ef0",
+      arguments: "0000000000000000",
+      stage: "done",
+      endpoint: model.url,
+      text: "First?",
+      result,
+    }, box.root);
+    assert.is((await ask({ follow_up: result.request_id })).approval.by, "policy");
+    assert.match(sent()[0], /First\?[^]*Use a lock/);
+  });
+
   test("if it cannot be written, nobody is asked and nothing is sent", async () => {
     for (const blocked of ["data", "data/records"]) {
       const { ask, box, model, prompts } = await advisor({ approvalMode: "auto" }, { answer: "send" });

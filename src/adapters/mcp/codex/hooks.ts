@@ -59,9 +59,10 @@ export class Hooks {
     // A subagent's task arrives as a prompt of its parent's session, though the model wrote it.
     if ((meta.threadId ?? input.session_id) !== input.session_id) return {};
     const isStop = input.hook_event_name === "Stop";
+    const isFirst = !this.#referees.has(input.session_id);
+    const referee = this.refereeOf(input.session_id, input.cwd);
     try {
-      if (!this.#referees.has(input.session_id)) this.#inherit(input.session_id, input.transcript_path);
-      const referee = this.refereeOf(input.session_id, input.cwd);
+      if (isFirst) this.#inherit(input.session_id, input.transcript_path);
       return isStop ? this.#onStop(referee, input.last_assistant_message) : this.#onPrompt(referee, input.prompt);
     } catch (error) {
       // Blocking a stop would make the model go on; blocking a prompt shows the reason and asks no model.
