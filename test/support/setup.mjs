@@ -7,7 +7,7 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const PNPM = join(ROOT, "node_modules/pnpm/bin/pnpm.cjs");
+const PNPM = join(ROOT, "node_modules/pnpm/bin/pnpm.cjs");
 export const HOSTS = join(ROOT, "test/hosts");
 
 const CONDA_NODE = join(ROOT, ".cache/node24");
@@ -15,7 +15,7 @@ const runsDsh = Number.parseInt(process.versions.node) >= 22;
 export const DSH_NODE = runsDsh ? process.execPath : join(CONDA_NODE, "bin/node");
 
 /** Another DSH to test against, as a version or a tag. It gets a package of its own. */
-export const DSH_VERSION = process.env.TRIPOD_DSH_VERSION || undefined;
+const DSH_VERSION = process.env.TRIPOD_DSH_VERSION || undefined;
 export const DSH_PACKAGE = DSH_VERSION ? join(ROOT, ".cache", `dsh-${DSH_VERSION}`) : HOSTS;
 
 function run(command, args, cwd, advice) {

@@ -15,6 +15,11 @@ import { isSecretFor } from "./values.ts";
 
 export type { Redaction };
 
+/** A plugin's own key as a known secret. Local servers take a stand-in such as "ollama", which is just a word. */
+export function knownSecrets(key: string | undefined): string[] {
+  return key && key.length >= 8 ? [key] : [];
+}
+
 /** `known` holds exact secrets, which are masked wherever they stand. */
 export function maskCredentials(text: string, known: readonly string[] = []): Redaction<string> {
   return maskSpans(text, (visible) => findCredentials(visible, known));

@@ -45,7 +45,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 /** A message or a label, as opposed to a passphrase of unrelated words. */
-export function isSentence(value: string): boolean {
+function isSentence(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (/^[\u3000-\u9fff]{2}/.test(sample) && !/\w{5}/.test(sample)) return true;
   return sample.includes(" ") && sample.toLowerCase().split(/[\s,.:]+/).some((word) => SENTENCE_WORDS.has(word));

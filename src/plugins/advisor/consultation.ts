@@ -3,6 +3,7 @@
 import { rmSync } from "node:fs";
 import type { Call } from "../../host/types.ts";
 import { claimFile, writeAtomically } from "../../lib/files.ts";
+import { knownSecrets } from "../../lib/redact/index.ts";
 import { visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
 import { compose, type Draft, type Masking, type Section } from "./draft.ts";
@@ -43,7 +44,7 @@ export class Consultation {
     this.decision = { mode };
     this.#identity = identity;
     this.#call = call;
-    this.#masking = { maxBytes, masksPersonalData: mode === "always", knownKeys: setup.key ? [setup.key.value] : [] };
+    this.#masking = { maxBytes, masksPersonalData: mode === "always", knownKeys: knownSecrets(setup.key?.value) };
     this.#path = recordPath(call.dataDir(), identity.id);
     this.draft = compose(sections, this.#masking);
   }
@@ -88,10 +89,9 @@ export class Consultation {
     }
   }
 
-  /** A reply is left as it came, but for this. A short stand-in key, such as "ollama", is just a word. */
+  /** A reply is left as it came, but for this. */
   withoutKey(text: string): string {
-    const key = this.setup.key?.value ?? "";
-    return key.length >= 8 ? text.replaceAll(key, "[REDACTED:api key]") : text;
+    return this.#masking.knownKeys.reduce((rest, key) => rest.replaceAll(key, "[REDACTED:api key]"), text);
   }
 
   #resultOf({ status, text, ...rest }: Outcome): Result {

@@ -5,7 +5,7 @@ import { parseArguments, unstring } from "../../lib/arguments.ts";
 import { isObject, type Json, type JsonObject, ordered } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 
-export const MAX_QUESTIONS = 64;
+const MAX_QUESTIONS = 64;
 export const MAX_OPTIONS = 255;
 
 export type Question =

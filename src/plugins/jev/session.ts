@@ -6,13 +6,13 @@ import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { byteLength } from "../../lib/files.ts";
 import { postJson } from "../../lib/http/client.ts";
 import { isObject, type Json, type JsonObject, ordered, tryParse } from "../../lib/json.ts";
-import { maskCredentialsInJson } from "../../lib/redact/index.ts";
+import { knownSecrets, maskCredentialsInJson } from "../../lib/redact/index.ts";
 import { serviceFailure } from "./failures.ts";
 import type { Questions } from "./questions.ts";
 import { findRoute, type Route } from "./route.ts";
 import type { Settings } from "./settings.ts";
 
-export const MAX_REQUEST_BYTES = 256 * 1024;
+const MAX_REQUEST_BYTES = 256 * 1024;
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 const DEADLINE_MS = 20_000;
 
@@ -49,7 +49,7 @@ export class Session {
   }
 
   mask<T extends Json>(content: T): T {
-    const { value, found } = maskCredentialsInJson(content, this.route.key ? [this.route.key.value] : []);
+    const { value, found } = maskCredentialsInJson(content, knownSecrets(this.route.key?.value));
     for (const kind of found) this.#masked.add(kind);
     return value;
   }

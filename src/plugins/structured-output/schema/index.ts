@@ -25,7 +25,6 @@ export {
   MAX_FAULTS,
   MAX_SCHEMA_CHARACTERS,
   MAX_SCHEMA_DEPTH,
-  TIME_LIMIT_MS,
 } from "./limits.ts";
 
 export type Verdict = { ok: true; value: JsonObject; repairs: string[] } | { ok: false; faults: string[] };

@@ -5,7 +5,7 @@ import { type Constraints, listValues, type Rule } from "./rule.ts";
 const OBJECT_KEYWORDS = "properties patternProperties others required dependentRequired dependentSchemas propertyNames";
 
 /** `rule` and the rules that always apply along with it, or with `orMayApply` those that might. */
-export function partsOf(rule: Rule, orMayApply = false): Constraints[] {
+function partsOf(rule: Rule, orMayApply = false): Constraints[] {
   const rules = new Set<Rule | undefined>([rule]);
   for (const part of rules) {
     if (typeof part !== "object") continue;
