@@ -59,9 +59,13 @@ suite("MCP server", (test) => {
 
   test("10,000 calls leave the heap as it was", async () => {
     const box = sandbox(jevEnv(await jevServer()));
+    // Node frees abort signals in finalizers, which run between collections and not during one.
     const probe = box.write(
       "probe.cjs",
-      "process.on('SIGUSR2', () => { gc(); gc(); console.error(process.memoryUsage().heapUsed); });",
+      `process.on("SIGUSR2", async () => {
+      for (let n = 0; n < 5; n++) await new Promise((done) => (gc(), setTimeout(done, 30)));
+      console.error(process.memoryUsage().heapUsed);
+    });`,
     );
     if (process.platform === "win32") return console.log("SKIPPED: the heap probe needs POSIX signals");
     const client = await mcpClient(box, "jev", {
