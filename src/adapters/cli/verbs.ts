@@ -2,6 +2,8 @@
 
 import { join } from "node:path";
 import type { Plugin, Subcommand } from "../../host/types.ts";
+import { dataPathOf } from "../dsh/names.ts";
+import { dshHome } from "../standalone/settings-file.ts";
 import type { Verb } from "./verb.ts";
 
 export function verbsOf(plugin: Plugin): Verb[] {
@@ -63,8 +65,7 @@ function toVerb({ run, ...shown }: Subcommand): Verb {
   return {
     ...shown,
     async run({ plugin, host, operands }) {
-      const { dshHome } = await import("./install/dsh.ts");
-      const dataDirs = (): string[] => [host.dataDir(), join(dshHome(), "tripod", plugin.id)];
+      const dataDirs = (): string[] => [host.dataDir(), join(dshHome(), ...dataPathOf(plugin))];
       return { text: await run(operands, host, dataDirs) };
     },
   };

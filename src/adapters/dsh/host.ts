@@ -5,10 +5,11 @@ import type { Language } from "../../host/fields.ts";
 import { resolveSettings, secretKeyOf, type StoredSettings, toSecret } from "../../host/settings.ts";
 import type { Host, Plugin } from "../../host/types.ts";
 import { isObject } from "../../lib/json.ts";
+import { cardOf, dataPathOf } from "./names.ts";
 import type { Agent, Context, Services } from "./services.ts";
 
 export function createHost(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
-  const card = `Settings → Plugins → ${plugin.title.en}`;
+  const card = cardOf(plugin);
   return {
     settings() {
       const values = stored();
@@ -28,7 +29,7 @@ export function createHost(plugin: Plugin, ctx: Context, stored: () => StoredSet
     },
     // Not process.env, into which DSH copies the workspace's `.env`.
     env: (name) => ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value.trim() || undefined,
-    dataDir: () => required(ctx, "dshHomePath")("tripod", plugin.id),
+    dataDir: () => required(ctx, "dshHomePath")(...dataPathOf(plugin)),
     howToSet: (key, value) => `set ${key}${value ? ` to ${value}` : ""} in ${card}`,
   };
 }

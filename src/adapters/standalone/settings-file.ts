@@ -17,6 +17,10 @@ export function tripodHome(): string {
   return homeFolder("TRIPOD_HOME", ".tripod");
 }
 
+export function dshHome(): string {
+  return homeFolder("DSH_HOME", ".dsh");
+}
+
 /** The folder that `variable` names, else `name` in the user's home. */
 export function homeFolder(variable: string, name: string): string {
   // Loaded here because Deno wants a permission for it, which a set variable spares.

@@ -8,16 +8,13 @@ import type { Plugin } from "../../../host/types.ts";
 import { isObject, type Json, tryParse } from "../../../lib/json.ts";
 import { patchOf, ROOT_PACKAGE } from "../../../release/folder.ts";
 import type { Bundle } from "../../bundle.ts";
-import { homeFolder } from "../../standalone/settings-file.ts";
+import { cardOf } from "../../dsh/names.ts";
+import { dshHome } from "../../standalone/settings-file.ts";
 import { usageError } from "../verb.ts";
 import { type Copy, judgeCopies, namesIn, type Remark, textAt } from "./copies.ts";
 import type { Target } from "./target.ts";
 
 const PATCH = "cordis.patch.yml";
-
-export function dshHome(): string {
-  return homeFolder("DSH_HOME", ".dsh");
-}
 
 export function dshTarget(plugin: Plugin, bundle: Bundle, profile = "web"): Target {
   if (!/^[\p{L}\d][\p{L}\d ._-]*$/u.test(profile) || profile === "node_modules") {
@@ -74,10 +71,6 @@ function ownSettings(plugin: Plugin, home: string): Remark {
     ? ` It has ${found.join(", ")}.`
     : " It has no key yet: save one there, if you need one.";
   return { text: `DSH keeps its own settings, in ${cardOf(plugin)}.${wanted.length > 0 ? key : ""}` };
-}
-
-function cardOf(plugin: Plugin): string {
-  return `Settings → Plugins → ${plugin.title.en}`;
 }
 
 function hasPackage(profileFolder: string, name: string): boolean {
