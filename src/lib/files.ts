@@ -12,7 +12,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 
 const PRIVATE = 0o600;
 
@@ -31,9 +31,9 @@ export function readText(path: string, maxBytes: number): string {
 }
 
 /** Readers see the old file or the whole new one. */
-export function writeAtomically(path: string, text: string, mode = PRIVATE): void {
+export function writeAtomically(path: string, content: string | Uint8Array, mode = PRIVATE): void {
   const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
-  writeNew(draft, text, mode);
+  writeNew(draft, content, mode);
   try {
     renameSync(draft, path);
   } catch (error) {
@@ -53,11 +53,11 @@ export function claimFile(path: string, text: string): boolean {
   }
 }
 
-function writeNew(path: string, text: string, mode: number): void {
+function writeNew(path: string, content: string | Uint8Array, mode: number): void {
   mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE ? 0o700 : undefined });
   const file = openSync(path, "wx", mode);
   try {
-    writeFileSync(file, text);
+    writeFileSync(file, content);
     fsyncSync(file);
   } catch (error) {
     // A full disk would leave an empty file behind.
@@ -66,6 +66,12 @@ function writeNew(path: string, text: string, mode: number): void {
   } finally {
     closeSync(file);
   }
+}
+
+/** Compares the paths as written, so resolve links first where they matter. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }
 
 export function hasCode(error: unknown, code: string): boolean {

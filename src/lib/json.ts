@@ -7,6 +7,11 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** JSON Schema's name for the value's type, integers being numbers. */
+export function typeOf(value: Json): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
 /** The value that `text` holds, or undefined when it is not JSON. */
 export function tryParse(text: string): Json | undefined {
   try {

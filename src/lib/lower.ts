@@ -1,6 +1,6 @@
 // Lowers a JSON Schema to the subset that DSH can show and every model provider accepts.
 // What the subset cannot say is left out. The result only guides the model; the original does the checking.
-import { isObject, type Json, type JsonObject } from "./json.ts";
+import { isObject, type Json, type JsonObject, typeOf } from "./json.ts";
 
 const MAX_CHARACTERS = 64_000;
 const MAX_STEPS = 20_000;
@@ -268,7 +268,7 @@ function isHarmless(value: Json, depth: number): boolean {
 
 function hasType(value: Json, type: string): boolean {
   if (type === "integer") return Number.isInteger(value);
-  return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
+  return type === typeOf(value);
 }
 
 /** Undefined where `node` forbids the property. */

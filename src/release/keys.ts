@@ -2,11 +2,11 @@
 
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import { tripodHome } from "../adapters/standalone/settings-file.ts";
 import { PluginError } from "../host/errors.ts";
-import { claimFile } from "../lib/files.ts";
+import { claimFile, isInside } from "../lib/files.ts";
 import { derOf, fingerprintOf } from "./digest.ts";
 import { ROOT } from "./project.ts";
 
@@ -15,8 +15,7 @@ const KEY_VARIABLE = "TRIPOD_SIGNING_KEY";
 /** Saves a new key, and returns what the maintainer needs to know of it. */
 export function generateKey(): string {
   const path = keyPath();
-  const fromRoot = relative(ROOT, path);
-  if (!fromRoot.startsWith(`..${sep}`) && !isAbsolute(fromRoot)) {
+  if (isInside(ROOT, path)) {
     const step = "Set TRIPOD_HOME to a folder outside it.";
     throw new PluginError(
       "key_in_repository",

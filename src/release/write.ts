@@ -1,19 +1,15 @@
 // Writes a set of generated files to disk.
 
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { writeAtomically } from "../lib/files.ts";
 
 /** Text or bytes by path, with forward slashes. */
 export type Contents = Record<string, string | Uint8Array>;
 
 /** Replaces each file in one step, since a harness may be reading it. */
 export function writeFiles(folder: string, files: Contents): void {
-  for (const [name, content] of Object.entries(files)) {
-    const path = join(folder, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.tmp`, content, { mode: modeOf(name) });
-    renameSync(`${path}.tmp`, path);
-  }
+  for (const [name, content] of Object.entries(files)) writeAtomically(join(folder, name), content, modeOf(name));
 }
 
 /** Makes `folder` hold exactly these files. */

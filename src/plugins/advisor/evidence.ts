@@ -1,12 +1,12 @@
 // Reads the evidence that a request names: through the harness where it has a reader, else inside the workspace only.
 
 import { realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, PluginError } from "../../host/errors.ts";
 import { excerptOf } from "../../host/excerpt.ts";
 import type { Call, Excerpt } from "../../host/types.ts";
-import { hasCode, readText } from "../../lib/files.ts";
+import { hasCode, isInside, readText } from "../../lib/files.ts";
 import { type Section, tooLarge } from "./draft.ts";
 import type { Evidence } from "./request.ts";
 
@@ -47,7 +47,6 @@ async function readLines(evidence: Evidence, call: Call, maxBytes: number): Prom
 function insideWorkspace(source: string, workspace: string | undefined): string {
   if (!workspace) throw new Error("the harness did not say which folder is the workspace");
   const path = realpathSync(resolve(workspace, source));
-  const route = relative(realpathSync(workspace), path);
-  if (route.split(sep)[0] === ".." || isAbsolute(route)) throw new Error("it is outside the workspace");
+  if (!isInside(realpathSync(workspace), path)) throw new Error("it is outside the workspace");
   return path;
 }

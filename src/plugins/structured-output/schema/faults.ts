@@ -1,8 +1,8 @@
 // Says why a value does not fit a rule: where, what was expected and what came.
 import { CheckContext } from "typebox/schema";
-import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
+import { isObject, type Json, type JsonObject, typeOf } from "../../../lib/json.ts";
 import { MAX_FAULTS } from "./limits.ts";
-import { declares, expectation, literalsOf, propertyRule, typeOf, typesOf } from "./outline.ts";
+import { declares, expectation, literalsOf, propertyRule, typesOf } from "./outline.ts";
 import { type Constraints, fits, listValues, type Rule } from "./rule.ts";
 import { count, describe, type Path, quote, quoteAll, showPath } from "./text.ts";
 

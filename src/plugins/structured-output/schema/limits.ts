@@ -1,6 +1,7 @@
 // Limits on the size of schemas and answers, and on the time that checking may hold up the harness.
 import { type Context, createContext, runInContext } from "node:vm";
 import type { PluginError } from "../../../host/errors.ts";
+import { hasCode } from "../../../lib/files.ts";
 import { isObject } from "../../../lib/json.ts";
 
 export const MAX_SCHEMA_CHARACTERS = 1_000_000;
@@ -62,7 +63,7 @@ export function withinLimits<T>(milliseconds: number, task: () => T, overrun: ()
   try {
     return runInContext("task()", sandbox, { timeout: Math.ceil(milliseconds) });
   } catch (error) {
-    const timedOut = isObject(error) && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    const timedOut = hasCode(error, "ERR_SCRIPT_EXECUTION_TIMEOUT");
     throw timedOut || error instanceof RangeError ? overrun() : error;
   } finally {
     sandbox.task = undefined;

@@ -1,5 +1,5 @@
 // What can be told about a rule without a value: its types, its literal values and the properties that it names.
-import type { Json } from "../../../lib/json.ts";
+import { type Json, typeOf } from "../../../lib/json.ts";
 import { type Constraints, listValues, type Rule } from "./rule.ts";
 
 const OBJECT_KEYWORDS = "properties patternProperties others required dependentRequired dependentSchemas propertyNames";
@@ -27,10 +27,6 @@ function gather<T>(rule: Rule, own: (part: Constraints) => T[] | undefined): T[]
     const lists = branches?.map((branch) => gather(branch, own));
     if (lists?.every((list) => list !== undefined)) return [...new Set(lists.flat())];
   }
-}
-
-export function typeOf(value: Json): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
 const ownTypes = (part: Constraints): string[] | undefined => part.type ? [part.type].flat() : part.enum?.map(typeOf);

@@ -1,8 +1,8 @@
 // Undoes the two slips that leave an answer's meaning plain: a needless wrapper, and an object or list sent as text.
-import { isObject, type Json, type JsonObject, tryParse } from "../../../lib/json.ts";
+import { isObject, type Json, type JsonObject, tryParse, typeOf } from "../../../lib/json.ts";
 import type { Fault } from "./faults.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, MAX_FAULTS, measure } from "./limits.ts";
-import { declares, typeOf } from "./outline.ts";
+import { declares } from "./outline.ts";
 import type { Rule } from "./rule.ts";
 import { type Path, quote, showPath } from "./text.ts";
 
