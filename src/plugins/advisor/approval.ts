@@ -10,12 +10,21 @@ import { review } from "./reviewer.ts";
 import type { Settings } from "./settings.ts";
 import { type Reason, REASONS } from "./wording.ts";
 
+/** Who allows the text without a person, or else what stands in the way. */
+interface Ruling {
+  by?: Decision["by"];
+  obstacle?: Reason;
+}
+
 /** Returns once the consultation's draft, as it then stands, may be sent. Throws `NotSent` otherwise. */
 export async function approve(consultation: Consultation, waived: boolean, call: Call<Settings>): Promise<void> {
   const { setup, decision } = consultation;
   const { approvalMode: mode, reviewFallback } = setup.settings;
-  const obstacle = mode === "manual" ? undefined : await decideAlone(consultation, waived, call);
-  if (decision.by) return;
+  const { by, obstacle }: Ruling = mode === "manual" ? {} : await decideAlone(consultation, waived, call);
+  if (by) {
+    decision.by = by;
+    return;
+  }
   call.signal.throwIfAborted();
   if (obstacle) decision.reason ??= REASONS[obstacle].en;
   const remedy = remedyFor(decision, obstacle, call);
@@ -38,26 +47,23 @@ export async function approve(consultation: Consultation, waived: boolean, call:
   if (obstacle === "endpoint") stored(call, () => pin(call, setup));
 }
 
-/** Marks the decision when the mode allows the text, and otherwise says what stood in the way. */
 async function decideAlone(
   consultation: Consultation,
   waived: boolean,
   call: Call<Settings>,
-): Promise<Reason | undefined> {
+): Promise<Ruling> {
   const { setup, draft, decision } = consultation;
-  if (!stored(call, () => holdsPin(call, setup))) return "endpoint";
-  if (decision.mode === "always") return void (decision.by = "policy");
+  if (!stored(call, () => holdsPin(call, setup))) return { obstacle: "endpoint" };
+  if (decision.mode === "always") return { by: "policy" };
   // Before the reviewer, which must not see such a text either.
-  if (draft.masked.length + draft.exposed.length > 0) return "finding";
-  if (decision.mode === "self") return waived ? void (decision.by = "tag") : "tag";
+  if (draft.masked.length + draft.exposed.length > 0) return { obstacle: "finding" };
+  if (decision.mode === "self") return waived ? { by: "tag" } : { obstacle: "tag" };
 
-  if (!setup.reviewer) return "noReviewer";
+  if (!setup.reviewer) return { obstacle: "noReviewer" };
   const { allowed, reason, usage } = await review(draft.text, setup.reviewer, setup, call.signal);
-  Object.assign(decision, {
-    reason: consultation.withoutKey(reason),
-    reviewer: { model: setup.reviewer.model, usage },
-  });
-  return allowed ? void (decision.by = "reviewer") : "reviewer";
+  decision.reason = consultation.withoutKey(reason);
+  decision.reviewer = { model: setup.reviewer.model, usage };
+  return allowed ? { by: "reviewer" } : { obstacle: "reviewer" };
 }
 
 function remedyFor({ mode }: Decision, obstacle: Reason | undefined, call: Call<Settings>): string {
