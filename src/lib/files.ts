@@ -1,20 +1,27 @@
-// Reading the text files that users write, and writing files that nobody may see half done.
+// Reading the text files that users write, writing files that nobody may see half done, and deleting them.
+// Node's `rmSync` is of no use: on Windows, some versions do nothing or crash under a non-ASCII path.
 
 import { Buffer } from "node:buffer";
 import {
   closeSync,
   fsyncSync,
+  lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
+  rmdirSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 
 const PRIVATE = 0o600;
+/** What Windows answers while an antivirus or a reader holds a file, or its deletion is pending. WSL says EACCES. */
+const HELD = ["EPERM", "EBUSY", "EACCES", "ENOTEMPTY"];
+const PAUSES_MS = [5, 10, 25, 50, 100, 200, 400, 800];
 
 /** UTF-8, with or without a BOM. The error's message is a clause: the cause, and the next step if there is one. */
 export function readText(path: string, maxBytes: number): string {
@@ -35,9 +42,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
   writeNew(draft, content, mode);
   try {
-    renameSync(draft, path);
+    patiently(() => renameSync(draft, path));
   } catch (error) {
-    rmSync(draft, { force: true });
+    discardFile(draft);
     throw error;
   }
 }
@@ -55,23 +62,61 @@ export function claimFile(path: string, text: string): boolean {
 
 function writeNew(path: string, content: string | Uint8Array, mode: number): void {
   mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE ? 0o700 : undefined });
-  const file = openSync(path, "wx", mode);
+  const file = patiently(() => openSync(path, "wx", mode));
   try {
     writeFileSync(file, content);
     fsyncSync(file);
   } catch (error) {
     // A full disk would leave an empty file behind.
-    rmSync(path);
+    discardFile(path);
     throw error;
   } finally {
     closeSync(file);
   }
 }
 
-/** Compares the paths as written, so resolve links first where they matter. */
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+/** Deletes a file, or a link but not its target. That there is none is no fault. */
+export function removeFile(path: string): void {
+  unlessAbsent(() => patiently(() => unlinkSync(path)));
+}
+
+/** For tidying up, whose failure must not replace the outcome of the work itself. */
+export function discardFile(path: string): void {
+  try {
+    removeFile(path);
+  } catch {
+    // It stays behind.
+  }
+}
+
+/** As `removeFile`, but also deletes a folder with all that it holds. */
+export function removeTree(path: string): void {
+  unlessAbsent(() => {
+    if (!lstatSync(path).isDirectory()) return removeFile(path);
+    for (const name of readdirSync(path)) removeTree(join(path, name));
+    patiently(() => rmdirSync(path));
+  });
+}
+
+function unlessAbsent(remove: () => void): void {
+  try {
+    remove();
+  } catch (error) {
+    if (!hasCode(error, "ENOENT") && !hasCode(error, "ENOTDIR")) throw error;
+  }
+}
+
+/** Repeats a step while its file is held, for under two seconds. */
+function patiently<T>(step: () => T): T {
+  for (const pause of PAUSES_MS) {
+    try {
+      return step();
+    } catch (error) {
+      if (!HELD.some((code) => hasCode(error, code))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  return step();
 }
 
 export function hasCode(error: unknown, code: string): boolean {

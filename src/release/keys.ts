@@ -6,7 +6,8 @@ import { join } from "node:path";
 import process from "node:process";
 import { tripodHome } from "../adapters/standalone/settings-file.ts";
 import { PluginError } from "../host/errors.ts";
-import { claimFile, isInside } from "../lib/files.ts";
+import { claimFile } from "../lib/files.ts";
+import { isInside } from "../lib/same-file.ts";
 import { derOf, fingerprintOf } from "./digest.ts";
 import { ROOT } from "./project.ts";
 

@@ -1,8 +1,9 @@
 // Writes a set of generated files to disk.
 
-import { readdirSync, rmSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { writeAtomically } from "../lib/files.ts";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { removeFile, writeAtomically } from "../lib/files.ts";
+import { identityOf } from "../lib/same-file.ts";
 
 /** Text or bytes by path, with forward slashes. */
 export type Contents = Record<string, string | Uint8Array>;
@@ -15,9 +16,10 @@ export function writeFiles(folder: string, files: Contents): void {
 /** Makes `folder` hold exactly these files. */
 export function writeFolder(folder: string, files: Contents): void {
   writeFiles(folder, files);
+  const written = new Set(Object.keys(files).map((name) => identityOf(join(folder, name))));
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
-    if (entry.isFile() && !(relative(folder, path).replaceAll(sep, "/") in files)) rmSync(path);
+    if (entry.isFile() && !written.has(identityOf(path))) removeFile(path);
   }
 }
 

@@ -1,17 +1,16 @@
 // `$TRIPOD_HOME/<id>.json`. A file that cannot be read is reported, and never overwritten.
 
-import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import process from "node:process";
 import { messageOf, PluginError } from "../../host/errors.ts";
 import type { StoredSettings } from "../../host/settings.ts";
 import type { Plugin } from "../../host/types.ts";
-import { claimFile, readText, writeAtomically } from "../../lib/files.ts";
+import { readText, writeAtomically } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
+import { withLock } from "../../lib/lock.ts";
 
 const MAX_BYTES = 64 * 1024;
-/** A write takes milliseconds, so an older lock is a dead process's. */
-const STALE_LOCK_MS = 5000;
 
 export function tripodHome(): string {
   return homeFolder("TRIPOD_HOME", ".tripod");
@@ -49,22 +48,14 @@ export function readSettingsFile(plugin: Plugin): StoredSettings {
 /** Changes the file under a lock, so that two processes keep each other's changes. */
 export async function editSettingsFile<T>(plugin: Plugin, edit: (stored: StoredSettings) => T): Promise<T> {
   const path = settingsPath(plugin);
-  const lock = `${path}.lock`;
   try {
-    while (!claimFile(lock, "")) {
-      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Math.abs(Date.now() - since) > STALE_LOCK_MS) rmSync(lock, { force: true });
-      await new Promise((done) => setTimeout(done, 10));
-    }
-    try {
+    return await withLock(`${path}.lock`, () => {
       const stored = readSettingsFile(plugin);
       const result = edit(stored);
       // Through a link, so that a file kept among dotfiles stays linked.
       writeAtomically(existsSync(path) ? realpathSync(path) : path, `${JSON.stringify(stored, null, 2)}\n`);
       return result;
-    } finally {
-      rmSync(lock, { force: true });
-    }
+    });
   } catch (error) {
     if (error instanceof PluginError) throw error;
     const step = "Free some space, or set TRIPOD_HOME to a writable folder.";

@@ -1,8 +1,7 @@
 // One request on its way: its draft, the decision on it, and the record that follows both.
 
-import { rmSync } from "node:fs";
 import type { Call } from "../../host/types.ts";
-import { claimFile, writeAtomically } from "../../lib/files.ts";
+import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
 import { knownSecrets } from "../../lib/redact/index.ts";
 import { visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
@@ -70,7 +69,7 @@ export class Consultation {
     try {
       return await show(path);
     } finally {
-      rmSync(path, { force: true });
+      discardFile(path);
     }
   }
 

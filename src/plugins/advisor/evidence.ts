@@ -6,7 +6,8 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf, PluginError } from "../../host/errors.ts";
 import { excerptOf } from "../../host/excerpt.ts";
 import type { Call, Excerpt } from "../../host/types.ts";
-import { hasCode, isInside, readText } from "../../lib/files.ts";
+import { hasCode, readText } from "../../lib/files.ts";
+import { isInside } from "../../lib/same-file.ts";
 import { type Section, tooLarge } from "./draft.ts";
 import type { Evidence } from "./request.ts";
 
@@ -47,6 +48,6 @@ async function readLines(evidence: Evidence, call: Call, maxBytes: number): Prom
 function insideWorkspace(source: string, workspace: string | undefined): string {
   if (!workspace) throw new Error("the harness did not say which folder is the workspace");
   const path = realpathSync(resolve(workspace, source));
-  if (!isInside(realpathSync(workspace), path)) throw new Error("it is outside the workspace");
+  if (!isInside(workspace, path)) throw new Error("it is outside the workspace");
   return path;
 }

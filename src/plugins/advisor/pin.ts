@@ -1,9 +1,9 @@
 // Ties an automatic mode to the endpoints that it was chosen for.
 
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../../host/types.ts";
-import { hasCode, writeAtomically } from "../../lib/files.ts";
+import { hasCode, removeFile, writeAtomically } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { endpointsOf, type Setup, setupOf } from "./destination.ts";
 import type { Settings } from "./settings.ts";
@@ -33,7 +33,7 @@ export function pin(host: Host, setup: Setup): void {
 /** The user has just chosen the mode: for the endpoints in force, or else for those of its first use. */
 export function pinAnew(host: Host<Settings>): void {
   try {
-    rmSync(pathOf(host), { force: true });
+    removeFile(pathOf(host));
     pin(host, setupOf(host));
   } catch {
     // Not set up yet, or no place to write, which the next call reports.

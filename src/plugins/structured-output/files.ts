@@ -1,11 +1,12 @@
 // The files that the user names: a schema or a value to read, and a scripted run's output.
 
-import { lstatSync, rmSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+import { lstatSync } from "node:fs";
+import { basename, isAbsolute, resolve } from "node:path";
 import { messageOf, PluginError } from "../../host/errors.ts";
 import type { Host } from "../../host/types.ts";
-import { hasCode, readText, writeAtomically } from "../../lib/files.ts";
+import { hasCode, readText, removeFile, writeAtomically } from "../../lib/files.ts";
 import type { JsonObject } from "../../lib/json.ts";
+import { isSameFile } from "../../lib/same-file.ts";
 import { clip } from "../../lib/text.ts";
 import { compileContract, type Contract, MAX_SCHEMA_CHARACTERS } from "./schema/index.ts";
 
@@ -33,7 +34,7 @@ export function readSchemaFile(name: string, workspace: string | undefined): Con
 
 /** Removes an earlier answer, so that a failed run leaves none. */
 export function clearOutput(host: Host, workspace: string | undefined): void {
-  withOutput(host, workspace, (path) => rmSync(path, { force: true }));
+  if (workspace || !mayBeSchema(host)) withOutput(host, workspace, removeFile);
 }
 
 export function writeOutput(host: Host, workspace: string | undefined, answer: JsonObject): void {
@@ -45,7 +46,7 @@ function withOutput(host: Host, workspace: string | undefined, use: (path: strin
   if (!output) return;
   const path = locate(output, workspace);
   try {
-    if (schema && path === resolve(workspace ?? "", schema)) throw new Error("it is the schema's own file");
+    if (schema && isSameFile(path, resolve(workspace ?? "", schema))) throw new Error("it is the schema's own file");
     // Replacing a link such as /dev/stdout would damage the system.
     if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
     use(path);
@@ -53,6 +54,12 @@ function withOutput(host: Host, workspace: string | undefined, use: (path: strin
     const step = `Set ${OUTPUT_VARIABLE} to a writable file.`;
     throw new PluginError("output_unavailable", `${path} cannot take the answer: ${messageOf(error)}. ${step}`);
   }
+}
+
+/** Until the workspace is known, only its name tells a relative schema from the output. */
+function mayBeSchema(host: Host): boolean {
+  const [output = "", schema = ""] = [host.env(OUTPUT_VARIABLE), host.env(SCHEMA_VARIABLE)];
+  return isAbsolute(output) && !isAbsolute(schema) && basename(output).toLowerCase() === basename(schema).toLowerCase();
 }
 
 function locate(name: string, workspace: string | undefined): string {
