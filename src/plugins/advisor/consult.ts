@@ -58,8 +58,9 @@ async function begin(identity: Identity, request: Request, call: Call<Settings>)
     await assertStillAllowed(setup, call);
     await approve(consultation, request.requires_human_approval === false, call);
     await assertStillAllowed(setup, call);
-    budget.spend(identity.id);
+    // In this order, so that a record that cannot be written costs no call.
     consultation.markSending();
+    budget.spend(identity.id);
     return budget.left();
   });
   return await cleared.then(
