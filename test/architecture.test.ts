@@ -45,6 +45,15 @@ suite("architecture", (test) => {
     assert.equal(naming(["plugins"], /\bdsh\b|codex|ipollowork|\bmcp\b/i), []);
   });
 
+  test("files are deleted and renamed, and programs started, only where Windows's faults are handled", () => {
+    const using = (pattern) => sources.filter(({ code }) => pattern.test(code)).map(({ path }) => path.join("/"));
+    // On Windows, some versions of Node's rm and cp do nothing or crash under a non-ASCII path.
+    assert.equal(using(/\b(rm|cp)Sync\b|\b(rm|cp)\(|\b(rm|cp)\b[^;]*from "node:fs/), []);
+    assert.equal(using(/\b(rename|unlink|rmdir)(Sync\b|\()/), ["lib/files.ts"]);
+    assert.equal(using(/child_process/), ["lib/programs.ts"]);
+    assert.equal(using(/\bshell\s*:|\bexecSync\b/), []);
+  });
+
   for (const id of IDS) {
     test(`${id}.mjs is small, needs no package and carries its licences`, () => {
       const code = readFileSync(builtFile(id), "utf8");

@@ -1,8 +1,9 @@
 // `install` and `uninstall`: writes the build's folder from this very file, and has the harness register it.
 
-import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { messageOf, PluginError } from "../../../host/errors.ts";
+import { removeTree } from "../../../lib/files.ts";
+import { runProgram } from "../../../lib/programs.ts";
 import { folderOf } from "../../../release/folder.ts";
 import { writeFolder } from "../../../release/write.ts";
 import { commandLine, shellWord } from "../../standalone/host.ts";
@@ -70,7 +71,7 @@ function targetOf({ plugin, bundle, operands: [harness], options: { profile } }:
 }
 
 function deleteCopy({ link, folder }: Target): void {
-  for (const path of [link, folder]) if (path && existsSync(path)) rmSync(path, { recursive: true });
+  for (const path of [link, folder]) if (path) removeTree(path);
 }
 
 function requirePrograms(programs: string[], byHand: string): void {
@@ -87,11 +88,14 @@ function run(words: string[]): void {
   if (failure) throw new Error(failure);
 }
 
-/** Runs a command, and gives its own words if it fails. Through a shell, since on Windows these are `.cmd` files. */
+/** Runs a command, and gives its own words if it fails. */
 function failureOf(words: string[]): string | undefined {
-  const line = words.map(shellWord).join(" ");
-  const { status, stdout, stderr } = spawnSync(line, { shell: true, encoding: "utf8", input: "" });
-  if (status === 0) return undefined;
-  const output = `${stdout ?? ""}${stderr ?? ""}`.replace(/Stack backtrace:[^]*/, "").trim();
-  return `\`${line}\` failed:\n${output.slice(-MAX_OUTPUT_SHOWN)}`;
+  const [program = "", ...args] = words;
+  const { ok, output } = runProgram(program, args);
+  if (ok) return undefined;
+  const cause = output.replace(/Stack backtrace:[^]*/, "").trim().slice(-MAX_OUTPUT_SHOWN);
+  // How Codex and pnpm report a folder that Windows will not let them replace.
+  const isHeld = /\(os error (5|32)\)|\bEBUSY\b/.test(cause);
+  const step = isHeld ? `\nA running ${program} may be holding these files. Quit it first.` : "";
+  return `\`${words.map(shellWord).join(" ")}\` failed:\n${cause}${step}`;
 }

@@ -1,9 +1,8 @@
 // One question to a short-lived `codex app-server`, which alone knows how Codex resolves its configuration.
 
-import { spawn } from "node:child_process";
-import process from "node:process";
 import { withDeadline } from "../../../lib/abort.ts";
 import { isObject, type Json, tryParse } from "../../../lib/json.ts";
+import { startProgram } from "../../../lib/programs.ts";
 import { readLines } from "../stdio.ts";
 
 const DEADLINE_MS = 10_000;
@@ -17,12 +16,7 @@ export function askCodex(
 ): Promise<Json | undefined> {
   return withDeadline(cancelled, DEADLINE_MS, (signal) =>
     new Promise((resolve, reject) => {
-      // On Windows npm installs `codex.cmd`, which needs a shell. No argument here comes from outside.
-      const codex = spawn(command, ["app-server"], {
-        signal,
-        stdio: ["pipe", "pipe", "ignore"],
-        shell: process.platform === "win32",
-      });
+      const codex = startProgram(command, ["app-server"], signal);
       const send = (message: object): void => void codex.stdin.write(`${JSON.stringify(message)}\n`);
       codex.stdin.on("error", reject);
       codex.on("error", reject).on("close", () => reject(new Error("codex app-server ended without an answer")));
