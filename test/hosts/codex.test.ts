@@ -1,11 +1,13 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as assert from "uvu/assert";
+import { writeFolder } from "../../src/release/write.ts";
 import { callPlugin, codex } from "../support/codex.ts";
+import { filesIn } from "../support/downloads.ts";
 import { buildFixture } from "../support/fixture.ts";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, modelServer, toolResults } from "../support/model-server.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { builtFile, sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const schema = { type: "object", properties: { n: { type: "integer", minimum: 2 } }, required: ["n"] };
@@ -28,6 +30,28 @@ suite("Jev in Codex", (test) => {
     await host.install(["greeter"], (await buildFixture(box)).dist);
     await host.exec("Go");
     assert.equal(resultsOf(model.requests.at(-1)), ['{"text":"Hello, Ann"}']);
+  });
+
+  test("its server keeps no working directory in the folder that an upgrade replaces", async () => {
+    const [box, model] = [sandbox(), await modelServer([callPlugin("jev", "jev_status", {})])];
+    const [host, log] = [codex(box, model), join(box.root, "folders")];
+    // Codex passes on no NODE_OPTIONS, so the probe goes into the file.
+    const probe = `const started = process.cwd();
+      setInterval(() => process.getBuiltinModule("node:fs")
+        .appendFileSync(${JSON.stringify(log)}, JSON.stringify({ started, now: process.cwd() }) + "\\n"), 10);`;
+    const files = filesIn(dirname(builtFile("jev")));
+    writeFolder(join(box.root, "dist/jev"), { ...files, "jev.mjs": `${files["jev.mjs"]}{${probe}}` });
+    await host.install(["jev"], join(box.root, "dist"));
+    const thread = await (await host.appServer()).open();
+    await thread.say("Go");
+    const { started, now } = JSON.parse(readFileSync(log, "utf8").split("\n").at(-2));
+    assert.match(started, join(host.home, "plugins/cache"));
+    assert.is(now, box.home);
+
+    await host.run(["plugin", "add", "tripod-jev@test"]);
+    model.script.push(callPlugin("jev", "jev_status", {}));
+    await thread.say("Again");
+    assert.equal(resultsOf(model.requests.at(-1)).map((text) => JSON.parse(text).configured), [false, false]);
   });
 
   test("gets its key forwarded, and picks among the skills that the model may use", async () => {

@@ -7,7 +7,7 @@ import { invoke } from "../../host/invoke.ts";
 import type { Call, Host, Plugin } from "../../host/types.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { Bundle } from "../bundle.ts";
-import { workingDirectory } from "../standalone/workspace.ts";
+import { leavePluginFolder, workingDirectory } from "../standalone/workspace.ts";
 import { codexCall, SANDBOX_STATE } from "./codex/call.ts";
 import { HOOK_TOOL, Hooks } from "./codex/hooks.ts";
 import { connect, type Passthrough, type RequestContext, type Server } from "./connection.ts";
@@ -16,6 +16,8 @@ import { createPerson } from "./person.ts";
 type ToolResponse = { content: { type: "text"; text: string }[]; isError?: boolean };
 
 export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHooks: boolean): Promise<void> {
+  const workspace = workingDirectory(bundle);
+  if (!workspace) leavePluginFolder();
   const server: Server = new McpServer<Passthrough, RequestContext>(
     { name: packageName(plugin), version: bundle.version },
     {
@@ -29,7 +31,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
 
   function createCall(context: RequestContext): Call {
     const call = { ...host, signal: context.signal, person: createPerson(server, context) };
-    return codexCall(call, context.meta, hooks) ?? { ...call, conversation, workspace: workingDirectory(bundle) };
+    return codexCall(call, context.meta, hooks) ?? { ...call, conversation, workspace };
   }
 
   for (const tool of plugin.tools) {
@@ -54,7 +56,7 @@ export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHo
     );
   }
   try {
-    plugin.finalAnswer?.prepare(host, workingDirectory(bundle));
+    plugin.finalAnswer?.prepare(host, workspace);
   } catch (error) {
     console.error(errorText(error));
   }

@@ -1,9 +1,9 @@
 // What Codex tells of a call in its `_meta`.
 
-import { fileURLToPath } from "node:url";
 import type { Call } from "../../../host/types.ts";
 import { isObject, type JsonObject } from "../../../lib/json.ts";
 import type { Hooks } from "./hooks.ts";
+import { localWorkspace } from "./workspace.ts";
 
 /** Declared as a capability, it makes Codex name the workspace in each call. */
 export const SANDBOX_STATE = "codex/sandbox-state-meta";
@@ -13,7 +13,7 @@ export function codexCall(base: Omit<Call, "conversation">, meta: JsonObject, ho
   const { threadId, sessionId = threadId, [SANDBOX_STATE]: sandbox } = meta;
   if (typeof threadId !== "string" && !isObject(sandbox)) return undefined;
   const { sandboxCwd: cwd, codexLinuxSandboxExe: binary } = isObject(sandbox) ? sandbox : {} as JsonObject;
-  const workspace = typeof cwd === "string" && cwd.startsWith("file:") ? fileURLToPath(cwd) : undefined;
+  const workspace = localWorkspace(cwd);
   const id = typeof threadId === "string" ? threadId : "codex";
   // A subagent has a thread of its own inside its parent's session.
   const isSubagent = sessionId !== threadId;

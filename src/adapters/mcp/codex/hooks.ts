@@ -7,6 +7,7 @@ import type { FinalAnswerRule, Host, Plugin, Referee } from "../../../host/types
 import type { JsonObject } from "../../../lib/json.ts";
 import { hasState, loadState, saveState } from "../../saved-state.ts";
 import { forkedFrom } from "./transcript.ts";
+import { localWorkspace } from "./workspace.ts";
 
 export const HOOK_TOOL = "hook";
 
@@ -60,7 +61,7 @@ export class Hooks {
     if ((meta.threadId ?? input.session_id) !== input.session_id) return {};
     const isStop = input.hook_event_name === "Stop";
     const isFirst = !this.#referees.has(input.session_id);
-    const referee = this.refereeOf(input.session_id, input.cwd);
+    const referee = this.refereeOf(input.session_id, localWorkspace(input.cwd));
     try {
       if (isFirst) this.#inherit(input.session_id, input.transcript_path);
       return isStop ? this.#onStop(referee, input.last_assistant_message) : this.#onPrompt(referee, input.prompt);
