@@ -5,6 +5,7 @@ import process from "node:process";
 import * as assert from "uvu/assert";
 import { jevEnv, jevServer } from "./support/jev-server.ts";
 import { modelServer } from "./support/model-server.ts";
+import { IS_WINDOWS, testUnless } from "./support/platform.ts";
 import { builtFile, sandbox } from "./support/sandbox.ts";
 import { suite } from "./support/suite.ts";
 
@@ -133,7 +134,7 @@ const BAD_STORAGE = {
 
 suite("bad storage", (test) => {
   for (const [name, prepare] of Object.entries(BAD_STORAGE)) {
-    (process.platform === "win32" ? test.skip : test)(
+    testUnless(test, IS_WINDOWS, "needs ulimit and POSIX modes")(
       `a ${name} home is reported; nothing is sent, lost or left behind`,
       async () => {
         const { box, settings, sent } = await start();

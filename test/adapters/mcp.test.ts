@@ -3,6 +3,7 @@ import process from "node:process";
 import * as assert from "uvu/assert";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { mcpClient } from "../support/json-lines.ts";
+import { IS_WINDOWS, testUnless } from "../support/platform.ts";
 import { builtFile, sandbox, until } from "../support/sandbox.ts";
 import { listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
@@ -57,7 +58,7 @@ suite("MCP server", (test) => {
     assert.is(client.output.stderr, "");
   });
 
-  test("10,000 calls leave the heap as it was", async () => {
+  testUnless(test, IS_WINDOWS, "needs POSIX signals")("10,000 calls leave the heap as it was", async () => {
     const box = sandbox(jevEnv(await jevServer()));
     // Node frees abort signals in finalizers, which run between collections and not during one.
     const probe = box.write(
@@ -67,7 +68,6 @@ suite("MCP server", (test) => {
       console.error(process.memoryUsage().heapUsed);
     });`,
     );
-    if (process.platform === "win32") return console.log("SKIPPED: the heap probe needs POSIX signals");
     const client = await mcpClient(box, "jev", {
       command: [process.execPath, "--expose-gc", "-r", probe, builtFile("jev"), "mcp"],
     });

@@ -4,8 +4,9 @@ import net from "node:net";
 import * as assert from "uvu/assert";
 import { JEV_KEY, jevEnv, jevServer } from "../support/jev-server.ts";
 import { mcpClient } from "../support/json-lines.ts";
+import { testUnless } from "../support/platform.ts";
 import { onCleanup, sandbox } from "../support/sandbox.ts";
-import { certificate } from "../support/server.ts";
+import { certificate, hasOpenssl } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
 
 async function proxyServer({ refuses } = {}) {
@@ -35,7 +36,9 @@ async function overTls(env = {}) {
   return { jev, check: () => client.call("jev_check_connection") };
 }
 
-suite("HTTP", (test) => {
+suite("HTTP", (anyTest) => {
+  const test = testUnless(anyTest, !hasOpenssl(), "needs openssl on the PATH");
+
   test("one connection serves every call, and a closed one is replaced", async () => {
     const { jev, check } = await overTls();
     for (let n = 0; n < 3; n++) await check();

@@ -1,7 +1,7 @@
 // `keygen` and `release` through build.ts, in a copy of the checkout, and `verify` through a built file.
 import { Buffer } from "node:buffer";
 import { createHash, createPublicKey, generateKeyPairSync, verify } from "node:crypto";
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { gunzipSync, strFromU8, unzipSync } from "fflate";
@@ -40,6 +40,8 @@ suite("keygen and release", (test) => {
     assertFailure(await build(["keygen"]), /key_exists/);
     assert.is(readFileSync(path, "utf8"), pem);
     assertFailure(await build(["keygen"], { TRIPOD_HOME: "keys" }), /key_in_repository/);
+    symlinkSync(root, join(box.root, "alias"), "junction");
+    assertFailure(await build(["keygen"], { TRIPOD_HOME: join(box.root, "alias/keys") }), /key_in_repository/);
     assert.not(existsSync(join(root, "keys")));
   });
 
@@ -141,7 +143,7 @@ suite("the downloads", (test) => {
     assertFailure(await check("advisor.mjs"), /bad_signature.*Do not use it/);
     box.write("jev.mjs.sig", "", cwd);
     assertFailure(await check("jev.mjs"), /bad_signature/);
-    rmSync(join(cwd, "jev.mjs.sig"));
+    unlinkSync(join(cwd, "jev.mjs.sig"));
     assertFailure(await check("jev.mjs"), /missing_signature/);
   });
 });

@@ -10,7 +10,8 @@ import { ROOT } from "./setup.mjs";
 export const IDS = ["jev", "structured-output", "advisor"];
 export const builtFile = (id) => join(ROOT, "dist", id, `${id}.mjs`);
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "tripod-")));
+// Without macOS's link to /private, or Windows's short names.
+const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "tripod-")));
 const cleanups = [];
 const children = new Set();
 

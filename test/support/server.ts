@@ -1,6 +1,6 @@
 // A loopback HTTP or HTTPS server that records what it is sent.
 import { Buffer } from "node:buffer";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
@@ -43,6 +43,8 @@ export function sendJson(response, status, body, headers = {}) {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
+export const hasOpenssl = () => spawnSync("openssl", ["version"]).status === 0;
+
 /** A self-signed certificate for 127.0.0.1. Trust it through `path`, in NODE_EXTRA_CA_CERTS. */
 export function certificate(box) {
   const [key, path] = [join(box.root, "key.pem"), join(box.root, "cert.pem")];
@@ -55,6 +57,8 @@ export function certificate(box) {
     "basicConstraints=CA:FALSE",
   ];
   const request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2"];
-  execFileSync("openssl", [...request, ...subject, "-keyout", key, "-out", path], { stdio: "ignore" });
+  // macOS's LibreSSL would spell the curve out, which TLS refuses.
+  const namedCurve = ["-pkeyopt", "ec_param_enc:named_curve"];
+  execFileSync("openssl", [...request, ...namedCurve, ...subject, "-keyout", key, "-out", path], { stdio: "ignore" });
   return { key: readFileSync(key), cert: readFileSync(path), path };
 }
