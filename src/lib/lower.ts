@@ -1,5 +1,7 @@
 // Lowers a JSON Schema to the subset that DSH can show and every model provider accepts.
 // What the subset cannot say is left out. The result only guides the model; the original does the checking.
+// llama.cpp compiles it to a grammar, and reads two things more narrowly than JSON Schema does: `{}` is any object,
+// and an object with `properties` has no other members unless `additionalProperties` is true.
 import { isObject, type Json, type JsonObject, typeOf } from "./json.ts";
 
 const MAX_CHARACTERS = 64_000;
@@ -15,6 +17,9 @@ const CARRIED = [
   ..."type nullable enum const properties required additionalProperties items allOf anyOf oneOf".split(" "),
   ..."$ref $schema $id id $anchor $defs definitions $comment".split(" "),
 ];
+
+/** Stands among a value's parts for whatever was left out, which may have asked for more members. */
+const LEFT_OUT = { additionalProperties: true };
 
 /** Schemas that all apply to one value, apart from their references and combinators. */
 type Parts = JsonObject[];
@@ -36,12 +41,12 @@ export function lowerSchema(schema: JsonObject): { schema: JsonObject; lossless:
   const anyObject = { type: "object", properties: {} };
   for (const maxDepth of DEPTHS) {
     const run: Run = { root: schema, maxDepth, steps: 0, losses: 0, rebased: false };
-    const lowered = { ...anyObject, ...lower(run, [{ type: "object" }, schema], []) };
+    const lowered = spellOut({ ...anyObject, ...lower(run, [{ type: "object" }, schema], []) });
     if (run.steps <= MAX_STEPS && JSON.stringify(lowered).length <= MAX_CHARACTERS) {
       return { schema: lowered, lossless: run.losses === 0 };
     }
   }
-  return { schema: anyObject, lossless: false };
+  return { schema: spellOut(anyObject), lossless: false };
 }
 
 /** The draft that `$schema` names, if it is one of those (3 to 7) in which `$ref` hides its siblings. */
@@ -60,6 +65,23 @@ export function pointerKeys(fragment: string): string[] | undefined {
   }
 }
 
+/** Says "any value" and "any object" in the ways that a grammar takes as such. */
+function spellOut(node: Lowered): Lowered {
+  if (Object.keys(node).length === 0) return { description: "Any JSON value." };
+  const { additionalProperties, ...others } = node;
+  const { oneOf, items, properties } = others;
+  const members = Object.entries(properties ?? {}).map(([name, member]) => [name, spellOut(member)]);
+  // llama.cpp's rule for further members lists the declared names byte by byte, unescaped.
+  const breaksGrammar = additionalProperties && Object.keys(properties ?? {}).some((name) => /[^ -[^-~]/.test(name));
+  return {
+    ...(breaksGrammar ? others : node),
+    ...(oneOf && { oneOf: oneOf.map(spellOut) }),
+    ...(items && { items: spellOut(items) }),
+    ...(properties && { properties: Object.fromEntries(members) }),
+    ...(properties && members.length === 0 && { additionalProperties: additionalProperties ?? true }),
+  };
+}
+
 function lose<T>(run: Run, instead: T): T {
   run.losses++;
   return instead;
@@ -70,13 +92,12 @@ function lower(run: Run, schemas: Json[], trail: Parts[]): Lowered {
   const lossesBefore = run.losses;
   const choices: string[] = [];
   const alternatives = expand(run, { allOf: schemas }, [], choices);
+  const leftOut = run.losses > lossesBefore ? [LEFT_OUT] : [];
   const shared = alternatives[0]?.filter((part) => alternatives.every((parts) => parts.includes(part))) ?? [];
   const branches = alternatives.flatMap((parts) => {
     const notes = notesOf(run, parts.filter((part) => !shared.includes(part)));
-    return typesMeant(run, parts).flatMap((type) => lowerAs(run, type, parts, trail) ?? []).map((node) => ({
-      ...node,
-      ...notes,
-    }));
+    return typesMeant(run, parts).flatMap((type) => lowerAs(run, type, [...parts, ...leftOut], trail) ?? [])
+      .map((node) => ({ ...node, ...notes }));
   });
   const notes = notesOf(run, shared);
   // The subset's oneOf is exclusive, so branches may overlap only if they are the original's own, unchanged.
@@ -152,7 +173,7 @@ function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowere
 
   if (type === "object" || type === "array") {
     const fresh = parts.filter((part) => trail.length < run.maxDepth && !trail.some((used) => used.includes(part)));
-    if (values || fresh.length < parts.length) run.losses++;
+    if (values || fresh.length < parts.length) fresh.push(lose(run, LEFT_OUT));
     return type === "object" ? lowerObject(run, fresh, trail) : lowerArray(run, fresh, trail);
   }
   const common = values?.filter((value) => sets.every((set) => set.has(value)));
@@ -176,8 +197,9 @@ function lowerObject(run: Run, parts: Parts, trail: Parts[]): Lowered {
   const required = new Set(parts.flatMap((part) => listOf(part.required)).filter((name) => typeof name === "string"));
   const declared = parts.flatMap((part) => isObject(part.properties) ? Object.keys(part.properties) : []);
   const names = [...new Set([...declared, ...required])];
-  const shown = names.filter((name) => isShowable(run, name));
-  if (shown.length < names.length || parts.some((part) => Object.keys(rest(part)).length > 0)) run.losses++;
+  const hidden = new Set(names.filter((name) => name === "$ref" || !isShowable(run, name)));
+  const shown = names.filter((name) => !hidden.has(name));
+  if (hidden.size > 0 || parts.some((part) => Object.keys(rest(part)).length > 0)) run.losses++;
 
   const node: Lowered = { type: "object" };
   const entries = shown.map((name): [string, Lowered] => {
@@ -186,8 +208,10 @@ function lowerObject(run: Run, parts: Parts, trail: Parts[]): Lowered {
     return [name, lower(run, sources.map(schemaIn), [...trail, sources])];
   });
   if (parts.some((part) => part.properties) || entries.length > 0) node.properties = Object.fromEntries(entries);
-  if (required.size > 0) node.required = [...required].filter((name) => isShowable(run, name));
-  if (shown.length === names.length && parts.some((part) => rest(part) === false)) node.additionalProperties = false;
+  if (required.size > 0) node.required = [...required].filter((name) => !hidden.has(name));
+  if (hidden.size > 0) node.additionalProperties = true;
+  else if (parts.some((part) => rest(part) === false)) node.additionalProperties = false;
+  else if (parts.some((part) => "additionalProperties" in part)) node.additionalProperties = true;
   return node;
 }
 
@@ -205,8 +229,8 @@ function notesOf(run: Run, parts: Parts): Lowered {
 /** A schema that accepts whatever one of `nodes` does. Branches that could overlap are merged. */
 function union(run: Run, nodes: Lowered[]): Lowered {
   const branches = nodes.flatMap(branchesOf);
-  const saysOnlyType = ({ type: _type, items = {}, ...rest }: Lowered): boolean =>
-    Object.keys({ ...items, ...rest }).length === 0;
+  const saysOnlyType = ({ type: _type, items = {}, additionalProperties = true, ...rest }: Lowered): boolean =>
+    additionalProperties && Object.keys({ ...items, ...rest }).length === 0;
   const isBare = (type: string): boolean => branches.some((node) => node.type === type && saysOnlyType(node));
   if (branches.some((node) => !node.type) || TYPES.every(isBare)) {
     return branches.length === TYPES.length ? {} : lose(run, {});
@@ -232,6 +256,9 @@ function merge(run: Run, nodes: Lowered[]): Lowered {
   merged.properties = Object.fromEntries(entries);
   merged.required = names.filter((name) => nodes.every((node) => node.required?.includes(name)));
   if (nodes.every((node) => node.additionalProperties === false)) merged.additionalProperties = false;
+  else if (nodes.some((node) => node.additionalProperties ?? Object.keys(node.properties ?? {}).length === 0)) {
+    merged.additionalProperties = true;
+  }
   return merged;
 }
 
@@ -258,10 +285,11 @@ function isShowable(run: Run, value: Json): boolean {
   return length < MAX_CHARACTERS / 2;
 }
 
-/** DSH reads `{{` as a prompt variable, and refuses numbers that do not survive JSON. */
+/** DSH reads `{{` as a prompt variable, and refuses numbers that do not survive JSON. llama.cpp follows any `$ref` key. */
 function isHarmless(value: Json, depth: number): boolean {
   if (typeof value === "string") return !value.includes("{{");
   if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
+  if (isObject(value) && "$ref" in value) return false;
   const items = isObject(value) ? Object.entries(value).flat() : listOf(value);
   return depth < MAX_NESTING && items.every((item) => isHarmless(item, depth + 1));
 }

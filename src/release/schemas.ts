@@ -1,19 +1,39 @@
 // Tools' JSON Schemas, worked out by the build so that no harness pays for it at each start.
 
-import { toJsonSchema } from "@valibot/to-json-schema";
+import { type OverrideActionContext, toJsonSchema } from "@valibot/to-json-schema";
 import type { Bundle } from "../adapters/bundle.ts";
 import type { Plugin, Tool } from "../host/types.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { lowerSchema } from "../lib/lower.ts";
 
+/** llama.cpp writes a grammar rule for each repetition that a limit allows, and gives up in the thousands. */
+const MAX_SHOWN_LIMIT = 256;
+const LIMITS = ["minLength", "maxLength", "minItems", "maxItems"];
+
+/** What the model is shown. The call is checked against `tool.input`, so what is left out here still holds. */
 export function inputSchemaOf(tool: Tool): JsonObject {
-  const { $schema: _dialect, ...schema } = toJsonSchema(tool.input, { errorMode: "ignore", typeMode: "input" });
+  const { $schema: _dialect, ...schema } = toJsonSchema(tool.input, {
+    errorMode: "ignore",
+    typeMode: "input",
+    overrideAction: withoutGrammarBreakers,
+  });
   return schema as JsonObject;
+}
+
+/** One pattern that llama.cpp cannot compile makes it refuse every request of the harness. */
+function withoutGrammarBreakers({ jsonSchema }: OverrideActionContext): OverrideActionContext["jsonSchema"] {
+  return Object.fromEntries(
+    Object.entries(jsonSchema).filter(([keyword, value]) =>
+      keyword !== "pattern" && !(LIMITS.includes(keyword) && Number(value) > MAX_SHOWN_LIMIT)
+    ),
+  );
 }
 
 export function schemasOf({ tools }: Plugin): Bundle["schemas"] {
   return Object.fromEntries(tools.map((tool) => {
     const full = inputSchemaOf(tool);
-    return [tool.name, { full, lowered: lowerSchema(full).schema }];
+    // Lowering would read a tool without arguments as one that takes any.
+    const takesNothing = JSON.stringify(full.properties) === "{}";
+    return [tool.name, { full, lowered: takesNothing ? { type: "object", properties: {} } : lowerSchema(full).schema }];
   }));
 }

@@ -3,8 +3,11 @@ import { assertObjectJsonSchema } from "@deepseek-ai/dsh-tools";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { lowerSchema } from "../../src/lib/lower.ts";
+import { grammarFaults } from "../support/grammar.ts";
 
 const string = { type: "string" };
+const any = { description: "Any JSON value." };
+const open = (properties) => ({ type: "object", ...(properties && { properties }), additionalProperties: true });
 const closed = (properties) => ({
   type: "object",
   properties,
@@ -18,6 +21,7 @@ function lower(schema) {
   assertObjectJsonSchema(result.schema);
   assert.type(result.schema.properties, "object");
   assert.not.match(JSON.stringify(result.schema), "{{");
+  assert.equal(grammarFaults(result.schema), []);
   return result;
 }
 
@@ -31,8 +35,8 @@ const properties = {
   "a tagged union": [{ anyOf: [tagged("a"), tagged("b")] }, { oneOf: [tagged("a"), tagged("b")] }, true],
   "an exact oneOf": [overlapping, overlapping, true],
   "a reference": [{ $ref: "#/$defs/a~1b", description: "d" }, { type: "string", description: "d" }, true],
-  "true": [true, {}, true],
-  "false": [false, {}, false],
+  "true": [true, any, true],
+  "false": [false, any, false],
   "a bound": [{ type: "string", minLength: 1 }, string, false],
   "a oneOf told apart by patterns": [
     { oneOf: [{ ...string, pattern: "a" }, { ...string, pattern: "b" }] },
@@ -40,16 +44,37 @@ const properties = {
     false,
   ],
   "an overlapping anyOf": [{ anyOf: overlapping.oneOf }, { type: "number" }, false],
-  "a tuple": [{ type: "array", prefixItems: [string], items: false }, { type: "array", items: {} }, false],
-  "a record": [{ type: "object", additionalProperties: string }, { type: "object" }, false],
+  "a tuple": [{ type: "array", prefixItems: [string], items: false }, { type: "array", items: any }, false],
+  "an untyped list": [{ type: "array" }, { type: "array", items: any }, true],
+  "an untyped bound": [{ minimum: 1 }, any, false],
+  "an empty list of properties": [{ type: "object", properties: {} }, open({}), true],
+  "further members": [open({ a: string }), open({ a: string }), true],
+  "members that a condition asks for": [
+    { type: "object", properties: { a: string }, if: { required: ["a"] }, then: { required: ["b"] } },
+    open({ a: string }),
+    false,
+  ],
+  "an object or a map": [
+    { anyOf: [{ type: "object", properties: { a: string } }, { type: "object" }] },
+    { ...open({ a: any }), required: [] },
+    false,
+  ],
+  "further members beside a name that breaks their rule": [
+    open({ "é[0]": string }),
+    { type: "object", properties: { "é[0]": string } },
+    true,
+  ],
+  "a member named $ref": [closed({ $ref: string }), { ...open({}), required: [] }, false],
+  "$ref in a default": [{ type: "object", default: { a: { $ref: "x" } } }, { type: "object" }, false],
+  "a record": [{ type: "object", additionalProperties: string }, open(), false],
   "patternProperties": [
     { type: "object", patternProperties: { "^x": string }, additionalProperties: false },
-    { type: "object" },
+    open(),
     false,
   ],
   "an undeclared required name": [
     { type: "object", required: ["a"] },
-    { type: "object", properties: { a: {} }, required: ["a"] },
+    { type: "object", properties: { a: any }, required: ["a"] },
     true,
   ],
   "allOf": [
@@ -59,10 +84,10 @@ const properties = {
   ],
   "braces in a description": [{ description: "{{{x}}}" }, { description: "{ { {x}}}" }, false],
   "braces in an enum or a default": [{ enum: ["{{x}}"], default: "{{x}}" }, string, false],
-  "braces in a name": [closed({ "{{x}}": string }), { type: "object", properties: {}, required: [] }, false],
+  "braces in a name": [closed({ "{{x}}": string }), { ...open({}), required: [] }, false],
   "an endless description": [{ ...string, description: "a".repeat(99_000) }, string, false],
-  "a dangling reference": [{ $ref: "#/%" }, {}, false],
-  "a reference under another base": [{ $id: "other", $ref: "#/$defs/a~1b" }, {}, false],
+  "a dangling reference": [{ $ref: "#/%" }, any, false],
+  "a reference under another base": [{ $id: "other", $ref: "#/$defs/a~1b" }, any, false],
 };
 for (const [name, [given, expected, lossless]] of Object.entries(properties)) {
   test(`lowers ${name}`, () => {
@@ -75,6 +100,12 @@ test("a schema in the subset only sheds $schema", () => {
   const schema = closed({ constructor: { type: "array", items: string }, ["__proto__"]: string });
   const result = lower({ $schema: "http://json-schema.org/draft-07/schema#", ...schema });
   assert.is(JSON.stringify(result), JSON.stringify({ schema, lossless: true }));
+});
+
+test("a map at the root stays open", () => {
+  for (const rule of [{}, { additionalProperties: string }, { patternProperties: { "^x": string } }]) {
+    assert.equal(lower({ type: "object", ...rule }).schema, open({}));
+  }
 });
 
 test("an implied object is shown as an object", () => {
@@ -96,7 +127,7 @@ test("older drafts ignore the siblings of $ref", () => {
 
 test("recursion is cut, keeping the type", () => {
   const result = lower(closed({ next: { $ref: "#" } }));
-  assert.equal(result, { schema: closed({ next: { type: "object" } }), lossless: false });
+  assert.equal(result, { schema: closed({ next: open() }), lossless: false });
   assert.is(lower({ anyOf: [{ $ref: "#" }, { $ref: "#" }] }).lossless, false);
 });
 

@@ -6,6 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { lowerSchema } from "../../../../src/lib/lower.ts";
 import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
+import { grammarFaults } from "../../../support/grammar.ts";
 import { testWithData } from "../../../support/shared-data.ts";
 
 const NEEDS_REMOTE = /"\$ref":"https?:\/\/json-schema\.org|tree\.json|extendible-dynamic-ref|detached-dynamicref/;
@@ -74,6 +75,10 @@ testWithData(test, "lowered real schemas accept every valid value", "real-schema
       assert.ok(validateJsonSchemaValue(lowered.schema, value)[0], id);
     }
   }
+});
+
+testWithData(test, "lowered real schemas compile to a grammar", "real-schemas.jsonl", (path) => {
+  for (const { id, schema } of readLines(path)) assert.equal(grammarFaults(lowerSchema(schema).schema), [], id);
 });
 
 test.run();

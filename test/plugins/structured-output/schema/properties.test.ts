@@ -5,6 +5,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { lowerSchema } from "../../../../src/lib/lower.ts";
 import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
+import { grammarFaults } from "../../../support/grammar.ts";
 
 const RUNS = { seed: 20270102, numRuns: 200 };
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -13,7 +14,7 @@ const SCALARS = { string: ["a", "b", "{{x}}", "[]"], number: [1, 1.5], integer: 
 // Few names and values, so that random answers often fit random schemas.
 const name = fc.oneof(
   { weight: 4, arbitrary: fc.constantFrom("a", "b") },
-  fc.constantFrom("toString", "__proto__", "{{x}}"),
+  fc.constantFrom("toString", "__proto__", "{{x}}", "é]"),
 );
 const scalar = fc.constantFrom(...Object.values(SCALARS).flat());
 const mapOf = (item) => fc.array(fc.tuple(name, item), { maxLength: 3 }).map(Object.fromEntries);
@@ -107,6 +108,7 @@ test("lowering stays in the subset, accepts what is valid, and is exact when it 
     const lowered = lowerSchema(schema);
     assertObjectJsonSchema(lowered.schema);
     assert.not.match(JSON.stringify(lowered.schema), "{{");
+    assert.equal(grammarFaults(lowered.schema), []);
     const contract = compileContract(schema);
     for (const answer of answers) {
       const { ok } = contract.checkText(JSON.stringify(answer));
@@ -121,7 +123,12 @@ test("lowering takes any JSON where a schema belongs", () => {
   const { junk } = fc.letrec((tie) => ({
     junk: fc.dictionary(keyword, fc.oneof({ maxDepth: 3 }, fc.jsonValue({ maxDepth: 1 }), tie("junk")), { maxKeys: 4 }),
   }));
-  fc.assert(fc.property(junk, (p) => assertObjectJsonSchema(lowerSchema({ properties: { p } }).schema)), RUNS);
+  const property = fc.property(junk, (p) => {
+    const { schema } = lowerSchema({ properties: { p } });
+    assertObjectJsonSchema(schema);
+    assert.equal(grammarFaults(schema), []);
+  });
+  fc.assert(property, RUNS);
 });
 
 test("a valid answer is untouched, a repaired one is valid, and any other has a reason", () => {
