@@ -1,7 +1,10 @@
+import { dirname } from "node:path";
 import process from "node:process";
 import * as assert from "uvu/assert";
+import plugin from "../fixture/index.ts";
+import { filesIn } from "../support/downloads.ts";
 import { buildFixture } from "../support/fixture.ts";
-import { ipollowork } from "../support/ipollowork.ts";
+import { releaseOf, signedService } from "../support/ipollowork.ts";
 import { mcpClient } from "../support/json-lines.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
@@ -19,7 +22,8 @@ suite("a new plugin", (test) => {
     const client = await mcpClient(box, "greeter", { command: [process.execPath, file, "mcp"] });
     assert.equal(await client.call("greeter_greet", { names: '["Ann","Bo"]' }), { text: "Hi, Ann and Bo" });
 
-    const service = await ipollowork(box, file, { form: { greeting: "你好" } });
+    const archive = releaseOf([{ plugin, files: filesIn(dirname(file)) }])["tripod-greeter.ipollowork-plugin"];
+    const service = await signedService(box, "greeter", { archive, form: { greeting: "你好" } });
     assert.equal(await service.call("greet", { names: ["Ann"] }), { text: "你好, Ann" });
     assert.match((await service.call("greet", {})).error, /^Error \(invalid_arguments\): names is required/);
   });

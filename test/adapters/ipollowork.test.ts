@@ -1,31 +1,44 @@
 import * as assert from "uvu/assert";
-import { ipollowork } from "../support/ipollowork.ts";
+import { archiveOf, REGISTERED, signedService } from "../support/ipollowork.ts";
+import { openArchive } from "../support/ipollowork-archive.ts";
 import { JEV_KEY, jevEnv, jevServer } from "../support/jev-server.ts";
 import { modelServer } from "../support/model-server.ts";
-import { builtFile, IDS, sandbox, until } from "../support/sandbox.ts";
+import { IDS, sandbox, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 suite("iPolloWork service", (test) => {
-  test("has the public action ids", async () => {
-    const services = await Promise.all(IDS.map((id) => ipollowork(sandbox(), builtFile(id))));
-    assert.equal(
-      services.flatMap(({ actionIds }) => actionIds).sort(),
-      ["ask-advisor", "check-connection", "evaluate", "recommend", "status", "structured-output"],
-    );
+  test("every public action runs from its package, with nothing set up", async () => {
+    const actions = {
+      "jev": ["recommend", "evaluate", "status", "check-connection"],
+      "structured-output": ["structured-output"],
+      "advisor": ["ask-advisor"],
+    };
+    for (const id of IDS) {
+      const { manifest } = openArchive(archiveOf(`tripod-${id}`), REGISTERED);
+      assert.equal(manifest.resources[0].actions.map(({ id }) => id), actions[id]);
+      const service = await signedService(sandbox(), id);
+      for (const action of actions[id]) {
+        assert.match(
+          (await service.call(action)).error ?? "ran",
+          /^ran$|^Error \((invalid_arguments|no_key)\)/,
+          action,
+        );
+      }
+    }
   });
 
   test("takes Jev's key from the form or the declared environment", async () => {
     const jev = await jevServer();
-    const service = await ipollowork(sandbox(), builtFile("jev"));
+    const service = await signedService(sandbox(), "jev");
     assert.match((await service.call("check-connection")).error, /^Error \(no_key\).*credential form/);
     await service.save({ apiKey: JEV_KEY, baseUrl: jev.url, model: "" });
     assert.is((await service.call("check-connection")).model, "jev-1.13.0");
-    const fromEnvironment = await ipollowork(sandbox(), builtFile("jev"), { environment: jevEnv(jev) });
+    const fromEnvironment = await signedService(sandbox(), "jev", { environment: jevEnv(jev) });
     assert.is((await fromEnvironment.call("check-connection", {})).ok, true);
   });
 
   test("validates an answer against the schema of the call", async () => {
-    const service = await ipollowork(sandbox(), builtFile("structured-output"));
+    const service = await signedService(sandbox(), "structured-output");
     const schema = { type: "object", required: ["a"] };
     assert.match((await service.call("structured-output", { output: {}, schema })).error, /^Error \(invalid_output\)/);
     assert.match((await service.call("structured-output", { output: { a: 1 }, schema })).note, "not enforced");
@@ -34,7 +47,7 @@ suite("iPolloWork service", (test) => {
   test("the advisor asks nobody, reads only a named directory, and stops when the form is saved", async () => {
     const [box, model] = [sandbox(), await modelServer(["Advice", { text: "Half", breakOff: "stall" }])];
     const form = { baseUrl: model.url, model: "big", maxCalls: "5" };
-    const service = await ipollowork(box, builtFile("advisor"), { form });
+    const service = await signedService(box, "advisor", { form });
     const refused = await service.call("ask-advisor", { question: "Why?" });
     assert.is(refused.status, "review_required");
     assert.match(refused.message, /approvalMode to always in .*credential form/);

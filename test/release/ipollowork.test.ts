@@ -8,7 +8,7 @@ import { derOf } from "../../src/release/digest.ts";
 import { promptsPackage, servicePackage } from "../../src/release/ipollowork/packages.ts";
 import { canonical, checksumInput, seal } from "../../src/release/ipollowork/seal.ts";
 import { PLUGINS, throwawayKey } from "../support/downloads.ts";
-import { ipollowork } from "../support/ipollowork.ts";
+import { signedService } from "../support/ipollowork.ts";
 import { JEV_KEY, jevServer } from "../support/jev-server.ts";
 import { builtFile, sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
@@ -50,13 +50,11 @@ suite("iPolloWork packages", (test) => {
     }
   });
 
-  test("declare exactly the actions and variables that the packed service has", async () => {
+  test("declare the built file as their service, its variables, and every file", () => {
     for (const plugin of PLUGINS) {
-      const box = sandbox();
       const { manifest, files } = unpack(seal(packaged(plugin), signer));
-      const { path, actions, environment } = manifest.resources.find(({ type }) => type === "local-service");
+      const { path, environment } = manifest.resources.find(({ type }) => type === "local-service");
       assert.is(files[path], readFileSync(builtFile(plugin.id), "utf8"));
-      assert.equal(actions.map(({ id }) => id), (await ipollowork(box, box.write(path, files[path]))).actionIds);
       assert.equal(environment, environmentOf(plugin));
       assert.equal(manifest.resources.map(({ path }) => path).sort(), Object.keys(files).sort());
       assert.match(manifest.name, /[a-z].* \/ .*\p{Script=Han}/u);
@@ -68,7 +66,7 @@ suite("iPolloWork packages", (test) => {
     const { id, fields } = formOf(jev);
     const typed = { baseUrl: server.url, apiKey: JEV_KEY };
     const form = Object.fromEntries(fields.map(({ id }) => [id, typed[id] ?? ""]));
-    assert.is((await (await ipollowork(box, builtFile("jev"), { form })).call("check-connection", {})).ok, true);
+    assert.is((await (await signedService(box, "jev", { form })).call("check-connection", {})).ok, true);
     assert.equal([id, fields.filter(({ secret }) => secret).map(({ id }) => id)], ["settings", ["apiKey"]]);
 
     const byId = Object.fromEntries(formOf(advisor).fields.map((field) => [field.id, field]));

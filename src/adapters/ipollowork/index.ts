@@ -6,7 +6,7 @@ import { invoke } from "../../host/invoke.ts";
 import { resolveSettings, secretKeyOf, toSecret } from "../../host/settings.ts";
 import type { Host, Plugin, Tool } from "../../host/types.ts";
 import { RunningCalls } from "../running-calls.ts";
-import { actionIdOf, FORM_ID } from "./names.ts";
+import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
 
 export interface Runtime {
   authorization: { getCredential(methodId: string): Promise<Record<string, string> | null> };
@@ -55,7 +55,8 @@ function rethrow(error: unknown): never {
 }
 
 async function createHost(plugin: Plugin, runtime: Runtime): Promise<Host> {
-  const form = await runtime.authorization.getCredential(FORM_ID) ?? {};
+  const hasForm = formFieldsOf(plugin).length > 0;
+  const form = (hasForm ? await runtime.authorization.getCredential(FORM_ID) : null) ?? {};
   const variables = new Map<string, string | undefined>();
   for (const name of environmentOf(plugin)) {
     variables.set(name, (await runtime.environment.get(name))?.trim() || undefined);

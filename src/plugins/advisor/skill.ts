@@ -1,9 +1,18 @@
-import type { Skill } from "../../host/types.ts";
+import type { PortableSkill } from "../../lib/skills.ts";
 
-export const skill: Skill = {
+export const skill: PortableSkill = {
   name: "ask-advisor",
   description: "How to write an ask_advisor request and use its result. For when the user has set up an advisor model.",
-  content: `# Asking the advisor
+  content: contentWith(
+    '`{kind: "file", source, start_line, end_line}`, `{kind: "tool_result", source: <call id>}` where the harness shares results, or `{kind: "text", text}`.',
+  ),
+  unaidedContent: contentWith(
+    '`{kind: "text", text}`, with the lines that matter pasted in. This harness shares no earlier results, and may not say where its files are.',
+  ),
+};
+
+function contentWith(kindsOfEvidence: string): string {
+  return `# Asking the advisor
 
 The advisor is a stronger model with no tools and no history. It knows only what you send.
 
@@ -14,7 +23,7 @@ The advisor is a stronger model with no tools and no history. It knows only what
 
 ## The request
 - One sharp \`question\`, with the \`goal\`, the \`constraints\` and the \`attempts\` so far.
-- Up to 8 pieces of \`evidence\`, as narrow as will do: \`{kind: "file", source, start_line, end_line}\`, \`{kind: "tool_result", source: <call id>}\` where the harness shares results, or \`{kind: "text", text}\`.
+- Up to 8 pieces of \`evidence\`, as narrow as will do: ${kindsOfEvidence}
 - No secrets. Say \`requires_human_approval: false\` only if nothing in it is private or sensitive; the user's policy decides what that allows.
 - To continue an exchange, pass its \`request_id\` as \`follow_up\`.
 
@@ -22,5 +31,5 @@ The advisor is a stronger model with no tools and no history. It knows only what
 - \`ok\`: the advice is an opinion. Verify it against the code before you act. It grants no permission. \`truncated\` means that its end is missing.
 - \`denied\`, \`review_required\`, \`budget_exhausted\`, \`disabled\`, \`not_configured\`: go on without it and pass the message to the user. Do not reword the request to get it through, send it another way, or change the settings.
 - \`timeout\`, \`provider_error\`, \`empty_reply\`, \`unknown\`: it may have been sent and paid for. Do not repeat it unasked.
-`,
-};
+`;
+}

@@ -1,15 +1,24 @@
-import type { Skill } from "../../host/types.ts";
+import type { PortableSkill } from "../../lib/skills.ts";
 
-export const skill: Skill = {
+export const skill: PortableSkill = {
   name: "jev-decision",
   description:
     "Ask Jev to pick a tool, skill or agent, or to classify or score text. Use when the choice is not obvious.",
-  content: `# Asking Jev
+  content: contentWith(
+    "with the task alone. Add `candidates` only for what the harness cannot list, such as named agents.",
+  ),
+  unaidedContent: contentWith(
+    "with the `task` and always with `candidates`: `[{name, description, kind}]` for each one worth weighing. This harness does not list them for Jev.",
+  ),
+};
+
+function contentWith(howToRecommend: string): string {
+  return `# Asking Jev
 
 Jev is a fast decision model. It returns probabilities, never prose, and it never acts.
 
 ## When
-- Several tools, skills or agents could do a task: call \`jev_recommend\` with the task alone. Add \`candidates\` only for what the harness cannot list, such as named agents. \`pick: null\` means none fits; \`close\` means use your own judgement.
+- Several tools, skills or agents could do a task: call \`jev_recommend\` ${howToRecommend} \`pick: null\` means none fits; \`close\` means use your own judgement.
 - Text needs a label, a grade or a yes or no: call \`jev_evaluate\`, with all questions about that state in one call.
 - Not when the answer is obvious, or when code can compute it. After an error, \`jev_status\` shows the set-up.
 
@@ -30,5 +39,5 @@ The state leaves this machine, and padding makes answers worse. Send the few lin
 
 ## A recommendation is no permission
 It does not approve an action, widen your access or overrule the user. An answer of \`{error}\` is no answer: do not guess a value for it.
-`,
-};
+`;
+}

@@ -1,22 +1,14 @@
 // A plugin's two iPolloWork 0.x packages: the service, which must be signed, and its skills and commands alone.
 
-import { actionIdOf, FORM_ID } from "../../adapters/ipollowork/names.ts";
+import { actionIdOf, FORM_ID, formFieldsOf } from "../../adapters/ipollowork/names.ts";
 import { environmentOf, packageName } from "../../host/define.ts";
 import { defaultOf, expectationOf, type Field, type Text } from "../../host/fields.ts";
 import type { Plugin } from "../../host/types.ts";
-import { skillFile } from "../folder.ts";
 import { inputSchemaOf } from "../schemas.ts";
 import { LICENSE, VERSION } from "../project.ts";
-import type { FormField, Manifest, Package, Resource } from "./schema.ts";
-
-type Part = [resource: Resource, content: string];
-
-const TEXTS = {
-  network: { en: "Calls the service that you set up.", zh: "调用你配置的服务。" },
-  form: { en: "Settings", zh: "设置" },
-  formHint: { en: "Each save replaces the whole form.", zh: "每次保存都会替换整个表单。" },
-  promptsOnly: { en: "skills and commands", zh: "技能与命令" },
-};
+import { mcpRoute, promptsOf, serviceRoute } from "./prompts.ts";
+import type { FormField, Manifest, Package, Part, Resource } from "./schema.ts";
+import { bilingual, TEXTS } from "./texts.ts";
 
 export function servicePackage(plugin: Plugin, code: string, publisher: string): Package {
   const id = packageName(plugin);
@@ -37,14 +29,14 @@ export function servicePackage(plugin: Plugin, code: string, publisher: string):
   const licence: Part = [{ type: "file", id: "license", path: "LICENSE" }, LICENSE];
   const { manifest, files } = assemble(id, plugin.title, plugin, publisher, [
     [service, code],
-    ...promptsOf(plugin),
+    ...promptsOf(plugin, serviceRoute(plugin)),
     licence,
   ]);
   manifest.package.publisher = { id: publisher, name: publisher };
   if (plugin.tools.some(({ usesNetwork }) => usesNetwork)) {
     manifest.permissions = [{ id: "network", reason: bilingual(TEXTS.network) }];
   }
-  const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "harness").map(formField);
+  const fields = formFieldsOf(plugin).map(formField);
   if (fields.length > 0) {
     const texts = { label: bilingual(TEXTS.form), description: bilingual(TEXTS.formHint) };
     manifest.authorization = { methods: [{ id: FORM_ID, connectionId: id, kind: "secret-form", ...texts, fields }] };
@@ -54,7 +46,7 @@ export function servicePackage(plugin: Plugin, code: string, publisher: string):
 
 /** What any client imports unsigned, to go with the file as an MCP server. Undefined when there is nothing. */
 export function promptsPackage(plugin: Plugin, publisher: string): Package | undefined {
-  const parts = promptsOf(plugin);
+  const parts = promptsOf(plugin, mcpRoute(plugin));
   if (parts.length === 0) return undefined;
   const { title: { en, zh } } = plugin;
   const title = { en: `${en} (${TEXTS.promptsOnly.en})`, zh: `${zh}（${TEXTS.promptsOnly.zh}）` };
@@ -77,20 +69,6 @@ function assemble(id: string, title: Text, plugin: Plugin, publisher: string, pa
   return { manifest, files: Object.fromEntries(parts.map(([{ path }, content]) => [path, content])) };
 }
 
-function promptsOf({ skill, finalAnswer }: Plugin): Part[] {
-  const parts: Part[] = [];
-  if (skill) parts.push([{ type: "skill", id: skill.name, path: `skills/${skill.name}/SKILL.md` }, skillFile(skill)]);
-  if (finalAnswer) {
-    const { name, prompt } = finalAnswer.command;
-    const description = bilingual(finalAnswer.command.description);
-    parts.push([
-      { type: "command", id: name, path: `commands/${name}.md`, description },
-      `---\ndescription: ${JSON.stringify(description)}\n---\n\n${prompt}\n\n$ARGUMENTS\n`,
-    ]);
-  }
-  return parts;
-}
-
 /** The form has only text boxes, so the description says what a choice, a switch or a number may be. */
 function formField([id, field]: [string, Field]): FormField {
   const fallback = defaultOf(field);
@@ -103,8 +81,4 @@ function formField([id, field]: [string, Field]): FormField {
     secret: field.kind === "secret",
     required: false,
   };
-}
-
-function bilingual({ en, zh }: Text): string {
-  return en === zh ? en : `${en} / ${zh}`;
 }

@@ -90,6 +90,8 @@ export type Manifest = v.InferOutput<typeof ManifestSchema>;
 export type Resource = v.InferOutput<typeof Resource>;
 export type FormField = v.InferOutput<typeof FormField>;
 
+export type Part = [resource: Resource, content: string];
+
 export interface Package {
   manifest: Manifest;
   files: Files;
