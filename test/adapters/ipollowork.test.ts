@@ -1,3 +1,5 @@
+import { mkdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import * as assert from "uvu/assert";
 import { archiveOf, REGISTERED, signedService } from "../support/ipollowork.ts";
 import { openArchive } from "../support/ipollowork-archive.ts";
@@ -65,5 +67,33 @@ suite("iPolloWork service", (test) => {
     await until(() => model.requests.length === 2);
     await service.save(form);
     assert.is((await stalled).status, "cancelled");
+  });
+
+  test("log finds the service's records wherever iPolloWork keeps them, once each", async () => {
+    const [box, model] = [sandbox(), await modelServer(["Advice"])];
+    const form = { baseUrl: model.url, model: "big", approvalMode: "always" };
+    const { request_id } = await (await signedService(box, "advisor", { form })).call("ask-advisor", {
+      question: "Why?",
+    });
+    box.write(".config/ipollowork/plugin-data/.DS_Store", "", box.home);
+    const at = (path) => join(box.home, path);
+    const places = [
+      [".config/ipollowork", {}],
+      [".config/ipollowork", { XDG_CONFIG_HOME: at(".config") }],
+      [".config/ipollowork", { XDG_CONFIG_HOME: at("only in the terminal") }],
+      ["xdg/ipollowork", { XDG_CONFIG_HOME: at("xdg") }],
+      ["AppData/Roaming/ipollowork", {}],
+      ["roaming/ipollowork", { APPDATA: at("roaming") }],
+      ["server", { IPOLLOWORK_SERVER_CONFIG: at("server/server.json") }],
+      ["database", { IPOLLOWORK_RUNTIME_DB: at("database/runtime.sqlite") }],
+    ];
+    let [[current]] = places;
+    for (const [place, env] of places) {
+      mkdirSync(dirname(at(place)), { recursive: true });
+      if (place !== current) renameSync(at(current), at(current = place));
+      const { stdout } = await box.cli("advisor", ["log"], { env });
+      assert.match(stdout, new RegExp(`^\\S+  ${request_id}  ok  always  big  Why\\?\\n$`), place);
+    }
+    assert.match((await box.cli("advisor", ["log", request_id], { env: places.at(-1)[1] })).stdout, /Advice\n\nAdvice/);
   });
 });

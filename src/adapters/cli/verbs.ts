@@ -65,7 +65,9 @@ function toVerb({ run, ...shown }: Subcommand): Verb {
   return {
     ...shown,
     async run({ plugin, host, operands }) {
-      const dataDirs = (): string[] => [host.dataDir(), join(dshHome(), ...dataPathOf(plugin))];
+      const { serviceDataDirs } = await import("../ipollowork/data.ts");
+      const dataDirs =
+        (): string[] => [host.dataDir(), join(dshHome(), ...dataPathOf(plugin)), ...serviceDataDirs(plugin)];
       return { text: await run(operands, host, dataDirs) };
     },
   };
