@@ -8,6 +8,7 @@ const MAX_CHARACTERS = 64_000;
 const MAX_STEPS = 20_000;
 const MAX_ALTERNATIVES = 64;
 const MAX_NESTING = 32;
+const MAX_OPEN_NAME_BYTES = 900;
 /** Tried in turn until the result fits, so that a large schema loses its depth rather than its last properties. */
 const DEPTHS = [MAX_NESTING, 8, 6, 4, 3, 2, 1];
 const TYPES = ["object", "array", "string", "number", "boolean", "null"];
@@ -71,8 +72,9 @@ function spellOut(node: Lowered): Lowered {
   const { additionalProperties, ...others } = node;
   const { oneOf, items, properties } = others;
   const members = Object.entries(properties ?? {}).map(([name, member]) => [name, spellOut(member)]);
-  // llama.cpp's rule for further members lists the declared names byte by byte, unescaped.
-  const breaksGrammar = additionalProperties && Object.keys(properties ?? {}).some((name) => /[^ -[^-~]/.test(name));
+  // llama.cpp's rule for further members lists the declared names byte by byte, unescaped, with two rules for each byte.
+  const names = Object.keys(properties ?? {}).join("");
+  const breaksGrammar = additionalProperties && (names.length > MAX_OPEN_NAME_BYTES || /[^ -[^-~]/.test(names));
   return {
     ...(breaksGrammar ? others : node),
     ...(oneOf && { oneOf: oneOf.map(spellOut) }),

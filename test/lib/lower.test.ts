@@ -64,6 +64,11 @@ const properties = {
     { type: "object", properties: { "é[0]": string } },
     true,
   ],
+  "further members beside more names than their rule can hold": [
+    open({ ["a".repeat(1100)]: string }),
+    { type: "object", properties: { ["a".repeat(1100)]: string } },
+    true,
+  ],
   "a member named $ref": [closed({ $ref: string }), { ...open({}), required: [] }, false],
   "$ref in a default": [{ type: "object", default: { a: { $ref: "x" } } }, { type: "object" }, false],
   "a record": [{ type: "object", additionalProperties: string }, open(), false],

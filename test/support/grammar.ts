@@ -19,6 +19,11 @@ export function grammarFaults(parameters, { takesNothing = false } = {}) {
     if (node.additionalProperties && names.some((name) => /[\]\\]|[^ -~]/.test(name))) {
       report("a name breaks the rule for further members");
     }
+    // Two rules for each distinct start of a name.
+    const starts = new Set(names.flatMap((name) => [...name].map((_, end) => name.slice(0, end + 1))));
+    if (node.additionalProperties && 2 * starts.size >= MAX_REPETITIONS) {
+      report("too many names beside further members");
+    }
     for (const name of names) visit(node.properties[name], `${at}.${name}`);
     if ("items" in node) visit(node.items, `${at}[]`);
     if (typeof node.additionalProperties === "object") visit(node.additionalProperties, `${at}.*`);
