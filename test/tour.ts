@@ -1,26 +1,32 @@
 // `npm start`: the three plugins inside real DSH. With a DeepSeek key it opens the web app; without, it plays a tour.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { dsh, DSH_BIN, row } from "./support/dsh.ts";
+import { addPackages } from "./support/dsh-packages.ts";
+import { dsh, row, webArguments } from "./support/dsh.ts";
+import { dshCommand, install } from "./support/hosts.ts";
 import { jevEnv, jevServer } from "./support/jev-server.ts";
 import { callTool, modelServer, toolResults } from "./support/model-server.ts";
 import { cleanUp, IDS, sandbox } from "./support/sandbox.ts";
-import { DSH_NODE, ROOT } from "./support/setup.mjs";
+import { ROOT } from "./support/setup.mjs";
 
-function openWebApp() {
-  const home = join(ROOT, ".cache/dsh-home");
-  mkdirSync(home, { recursive: true });
+/** The newest that can be installed here. */
+function chooseDsh() {
+  return ["0.2", "0.1"].find((version) => {
+    const cause = install(`DSH ${version}`);
+    if (cause) console.error(`DSH ${version} cannot be installed: ${cause}.`);
+    return !cause;
+  }) ?? process.exit(1);
+}
+
+function openWebApp(version) {
+  const home = join(ROOT, `.cache/home-of-dsh-${version}`);
   // As packages, since only those bring their cards.
-  for (const id of IDS) {
-    cpSync(join(ROOT, "dist", id), join(home, `profiles/node_modules/tripod-${id}`), { recursive: true });
-  }
-  const rows = IDS.map((id) => ({ id: `tripod-${id}`, name: `tripod-${id}` }));
-  writeFileSync(join(home, "cordis.patch.yml"), JSON.stringify([{ insert: rows }]));
-  console.log(`Starting DSH with its home in ${home}. Set the plugins up in Settings → Plugins.`);
+  addPackages(sandbox({ DSH_HOME: home }), IDS);
+  console.log(`Starting DSH ${version} with its home in ${home}. Set the plugins up under Plugins.`);
   const env = { DSH_TELEMETRY_DISABLED: "1", ...process.env, DSH_HOME: home };
-  return spawnSync(DSH_NODE, [DSH_BIN, "web", ...process.argv.slice(2)], { env, stdio: "inherit" }).status ?? 0;
+  const [command, ...args] = [...dshCommand(version), ...webArguments(version, home), ...process.argv.slice(2)];
+  return spawnSync(command, args, { env, stdio: "inherit" }).status ?? 0;
 }
 
 const SCHEMA = {
@@ -55,8 +61,10 @@ const STEPS = [
   ["A valid one ends the turn", "StructuredOutput", { cause: "A race on the cart total", risk: "low" }, /"risk":"low"/],
 ];
 
-async function playTour() {
-  console.log("A tour of Tripod inside real DSH. DSH and the plugins are real; every model is a scripted stand-in.");
+async function playTour(version) {
+  console.log(
+    `A tour of Tripod inside DSH ${version}. DSH and the plugins are real; every model is a scripted stand-in.`,
+  );
   console.log("Set DEEPSEEK_API_KEY to open DSH's web app with the plugins instead.");
   const box = sandbox(jevEnv(await jevServer()));
   box.write(
@@ -67,7 +75,7 @@ async function playTour() {
   const advice = "Yes, if every writer takes it. Verify with 100 parallel runs.";
   const model = await modelServer(STEPS.map(([, tool, args]) => callTool(tool, args)), { stronger: advice });
   const advisor = { provider: "deepseek-official", model: "stronger", approvalMode: "always" };
-  const host = dsh(box, model, [row("jev"), row("structured-output"), row("advisor", advisor)]);
+  const host = dsh(box, model, [row("jev"), row("structured-output"), row("advisor", advisor)], version);
   const { code, stdout, stderr } = await host.headless("Fix the flaky test", {
     TRIPOD_SCHEMA: box.write("schema.json", SCHEMA),
   });
@@ -84,4 +92,4 @@ async function playTour() {
   return 1;
 }
 
-process.exitCode = process.env.DEEPSEEK_API_KEY ? openWebApp() : await playTour();
+process.exitCode = await (process.env.DEEPSEEK_API_KEY ? openWebApp : playTour)(chooseDsh());

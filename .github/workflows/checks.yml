@@ -15,12 +15,17 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The upgrade tests run the files of an earlier release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - run: npm run check
-      - run: npm run check:dist
-      - run: npm test
+      - name: Let DSH's sandbox start
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -qqy bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
 
   unit:
     name: Unit tests (${{ matrix.os }}, Node ${{ matrix.node }})

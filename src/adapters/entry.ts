@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { packageName } from "../host/define.ts";
 import type { Plugin } from "../host/types.ts";
 import type { Bundle } from "./bundle.ts";
+import type { Schemas } from "./dsh/config.ts";
 import type { Context } from "./dsh/services.ts";
 import type { Runtime } from "./ipollowork/index.ts";
 
@@ -19,17 +20,22 @@ export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: {
   if (meta.main ?? isProgram(path)) {
     void import("./cli/index.ts").then(({ main }) => main(plugin, { ...built, path: path() }));
   }
+  let made: Schemas | undefined;
+  const schemas = (): Schemas => made ??= require("./dsh/config.ts").schemasOf(plugin.fields);
   const entry: Entry = async (host, config) => {
     // DSH's context throws on reading an unknown property, and takes a returned object for an error.
     if (!("fiber" in host)) return (await import("./ipollowork/index.ts")).createService(plugin, host);
-    await (await import("./dsh/index.ts")).apply(plugin, built.schemas, host, config ?? {});
+    await (await import("./dsh/index.ts")).apply(plugin, built.schemas, {
+      ctx: host,
+      config: config ?? {},
+      schemas: schemas(),
+    });
   };
-  let Config: unknown;
   return Object.defineProperties(entry, {
     name: { value: packageName(plugin) },
     // A missing service at this level would stop DSH from starting, so the rest are asked for later.
     inject: { value: ["tools"] },
-    Config: { get: () => Config ??= require("./dsh/config.ts").rowSchema(plugin.fields) },
+    Config: { get: () => schemas().row },
   });
 }
 

@@ -7,6 +7,7 @@ import { say } from "./language.ts";
 import { box, button, type Child, h, useId } from "./react.ts";
 import { isStored } from "./save.ts";
 import type { Credential, Named, Service } from "./types.ts";
+import { currentPresetIds } from "./versions.ts";
 
 /** What DSH offers to choose from. */
 export interface Choices {
@@ -59,7 +60,7 @@ function control(props: Props, common: { id: string } & Record<string, unknown>)
     case "toggle":
       return toggle(value === true, () => onEdit(!value), common);
     case "presets": {
-      const on = (value ?? []) as string[];
+      const on = currentPresetIds((value ?? []) as string[], choices.presets);
       const rows = including(choices.presets, on).map(({ id, name = id }) => {
         const flip = (): void => onEdit(on.includes(id) ? on.filter((other) => other !== id) : [...on, id]);
         return h("label", null, name, toggle(on.includes(id), flip));

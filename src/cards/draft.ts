@@ -1,6 +1,14 @@
 // What a form's unsaved edits amount to: the values to show, the settings to write and the keys to drop.
 
-import { defaultOf, type Field, type Fields, isBlank, readField, type SecretField } from "../host/fields.ts";
+import {
+  defaultOf,
+  type Field,
+  type Fields,
+  isBlank,
+  readField,
+  type SecretField,
+  variableOf,
+} from "../host/fields.ts";
 import type { Values } from "./types.ts";
 
 export interface Draft {
@@ -68,10 +76,6 @@ function valueOf(field: Field, raw: unknown): unknown {
 
 function isFaulty(field: Field, raw: unknown): boolean {
   return !isBlank(raw) && readField(field, raw) === undefined;
-}
-
-function variableOf({ variable }: SecretField, values: Values): string {
-  return typeof variable === "string" ? variable : variable.names[values[variable.by] as string] ?? "";
 }
 
 /** Where the key in `variable` belongs. That of a provider which is not in use belongs to its default endpoint. */

@@ -4,8 +4,9 @@ import { followLanguage, say } from "./language.ts";
 import { box, type Child, h } from "./react.ts";
 import { ResultCard, type ToolCall } from "./result-card.ts";
 import { SettingsCard } from "./settings-card.ts";
+import { type TailProps, TurnAnswer } from "./turn-tail.ts";
 import type { Context, PluginCards, Seat } from "./types.ts";
-import { connect, placeSettings } from "./versions.ts";
+import { connect, placeSettings, placeUnderTurn } from "./versions.ts";
 
 interface Client {
   inject: string[];
@@ -25,6 +26,12 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
         ctx,
         { name: "tool.call.toolview", key },
         ({ block }: { block: ToolCall }) => h(ResultCard, { card, block }),
+      );
+      if (!card.isAnswer) continue;
+      placeUnderTurn(
+        ctx,
+        key,
+        (scope, seat) => fill(scope, seat, (props: TailProps) => h(TurnAnswer, { ...props, tool: key, card })),
       );
     }
     const dsh = connect(ctx);

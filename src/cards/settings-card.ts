@@ -8,6 +8,7 @@ import { say, useLanguage } from "./language.ts";
 import { box, button, type Child, h, useEffect, useState } from "./react.ts";
 import { save } from "./save.ts";
 import type { Dsh, PluginCards, Section, Values } from "./types.ts";
+import { noticesOf } from "./versions.ts";
 
 interface Props {
   plugin: PluginCards;
@@ -48,6 +49,12 @@ function Form({ plugin, dsh }: Props): Child {
   if (!loaded) return box("foot", status);
 
   const { section } = loaded;
+  const notices = noticesOf(section);
+  const alerts = notices.map(({ text }) =>
+    h("div", { key: text.en, role: "alert", className: "tp-field tp-problem" }, say(text))
+  );
+  if (notices.some(({ idle }) => idle)) return alerts;
+
   const draft = draftOf(plugin.fields, section.value, edits);
   const { changes, faulty, secret } = draft;
   const isDirty = Object.keys(changes).length + faulty.length > 0 || !!secret?.value || !!secret?.removed;
@@ -79,6 +86,7 @@ function Form({ plugin, dsh }: Props): Child {
   return h(
     "form",
     { onSubmit },
+    alerts,
     Object.entries(plugin.fields).filter(([key]) => draft.shown.includes(key)).map(([key, field]) =>
       h(FieldRow, {
         key,

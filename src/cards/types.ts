@@ -21,6 +21,13 @@ export interface Section {
   /** What the plugin's row gives, beneath the user's choices. */
   base?: Values;
   revision: number;
+  schema?: { refs?: Record<string, { meta?: { notices?: Notice[] } }> };
+}
+
+export interface Notice {
+  text: Text;
+  /** The copy does nothing, so its card has nothing to set. */
+  idle?: boolean;
 }
 
 export interface Credential {

@@ -1,6 +1,6 @@
 // Everything in the browser that differs between DSH versions, told apart by feature and never by number.
 
-import type { Context, Credential, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
+import type { Context, Credential, Dsh, Locale, Named, Notice, PluginCards, Seat, Section, Service } from "./types.ts";
 
 type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
 type Methods<Result> = Record<string, ((...args: unknown[]) => Promise<Result>) | undefined>;
@@ -83,4 +83,20 @@ export function placeSettings(
     const tab = { name: "settings.plugins.tab", id: plugin.rowId, order: 50, label: () => titleOf(plugin) };
     ctx.inject(["configForms"], (scope) => place(scope, tab, [plugin], true));
   }
+}
+
+/** DSH 0.1 has this slot in another form, and needs nothing in it, since it folds nothing away. */
+export function placeUnderTurn(ctx: Context, id: string, place: (scope: Context, seat: Seat) => void): void {
+  ctx.inject(["uiConversation"], (scope) => place(scope, { name: "conversation.chat.turnTail", id: `tripod-${id}` }));
+}
+
+/** DSH 0.2 renamed the preset `code` to `ptc`, and the plugin takes the one for the other. */
+export function currentPresetIds(saved: string[], listed: Named[]): string[] {
+  const has = (preset: string): boolean => listed.some(({ id }) => id === preset);
+  return [...new Set(saved.map((id) => id === "code" && !has(id) && has("ptc") ? "ptc" : id))];
+}
+
+/** What the plugin has to say of its place in DSH. It comes inside the schema of its settings. */
+export function noticesOf({ schema }: Section): Notice[] {
+  return Object.values(schema?.refs ?? {}).flatMap(({ meta }) => meta?.notices ?? []);
 }

@@ -60,6 +60,11 @@ export function variablesOf(field: SecretField): string[] {
   return typeof field.variable === "string" ? [field.variable] : Object.values(field.variable.names);
 }
 
+/** The variable that holds the secret under these settings. */
+export function variableOf({ variable }: SecretField, values: Record<string, unknown>): string {
+  return typeof variable === "string" ? variable : variable.names[values[variable.by] as string] ?? "";
+}
+
 /** The value that `raw` stands for, or undefined when it is invalid. Forms and command lines give only strings. */
 export function readField(field: Field, raw: unknown): unknown {
   const value = typeof raw === "string" ? fromText(field, raw.trim()) : raw;

@@ -7,7 +7,7 @@ import type { Secret } from "./types.ts";
 export type StoredSettings = Record<string, unknown>;
 
 /** Fills in defaults. Throws one error that names every faulty or unknown setting in `place`. */
-export function resolveSettings(fields: Fields, stored: StoredSettings, place: string): StoredSettings {
+export function resolveSettings(fields: Fields, stored: StoredSettings, place: () => string): StoredSettings {
   const settings: StoredSettings = {};
   const faults = Object.keys(stored)
     .filter((key) => !Object.hasOwn(fields, key))
@@ -18,7 +18,7 @@ export function resolveSettings(fields: Fields, stored: StoredSettings, place: s
     settings[key] = blank ? defaultOf(field) : readField(field, stored[key]);
     if (!blank && settings[key] === undefined) faults.push(`${key} ${expectationOf(field).en}`);
   }
-  if (faults.length > 0) throw new PluginError("invalid_settings", `${faults.join("; ")}. Correct it in ${place}.`);
+  if (faults.length > 0) throw new PluginError("invalid_settings", `${faults.join("; ")}. Correct it in ${place()}.`);
   return settings;
 }
 

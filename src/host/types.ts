@@ -11,6 +11,8 @@ export interface Plugin<Settings = unknown> {
   id: string;
   title: Text;
   description: Text;
+  /** An SVG path on a grid of 24, drawn as a line. */
+  icon?: string;
   fields: Fields;
   /** The variables that the plugin reads besides its secrets, for hosts that forward only what is named. */
   environment: string[];
@@ -41,6 +43,8 @@ export interface Skill {
   name: string;
   description: string;
   content: string;
+  /** In place of `content`, for a harness that lends no catalog, shares no results and may name no workspace. */
+  unaidedContent?: string;
 }
 
 /** A command line verb of the plugin's own. */
@@ -97,6 +101,8 @@ export interface Host<Settings = unknown> {
   dataDir(): string;
   /** How the user changes a setting here, as a clause: "run …", "set … in …". */
   howToSet(key: string, value?: string): string;
+  /** The settings are edited as a file, so the plugin never hears of a choice. */
+  hasOnlyFileSettings?: boolean;
   models?: ModelServices;
 }
 
@@ -122,7 +128,10 @@ export interface Call<Settings = unknown> extends Host<Settings> {
 }
 
 export interface Conversation {
+  /** Where the conversation began. */
   workspace?: string;
+  /** Where it works now, in a harness that lets it move. */
+  currentFolder?(): string | undefined;
   /** What the last command saved. It survives restarts and forks. */
   load(): Json | undefined;
   save(state: Json): void;
@@ -168,10 +177,15 @@ export interface ApprovalRequest {
   text: string;
   /** A file that holds `text`, for prompts that clip. */
   savedAt: string;
+  /** The call's own arguments show all that is being approved, for prompts that can show nothing else. */
+  isInArguments: boolean;
 }
 
-/** "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there. */
-export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered";
+/**
+ * "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there; "unshowable"
+ * means that the prompt could not have shown the whole text. A prompt that fails throws.
+ */
+export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable";
 
 /** The model services that the user has set up in the harness. */
 export interface ModelServices {

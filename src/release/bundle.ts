@@ -12,7 +12,7 @@ import { type Files, folderOf } from "./folder.ts";
 import { ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
 
-const MAX_BYTES = 300 * 1024;
+const MAX_BYTES = 400 * 1024;
 
 export interface Built {
   plugin: Plugin;

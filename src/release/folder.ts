@@ -1,16 +1,14 @@
 // The files of `dist/<id>/`, which is at once a DSH bundle and a Codex plugin. The build and `install` both write these.
 
 import type { Bundle } from "../adapters/bundle.ts";
+import { listingFiles, patchOf } from "../adapters/dsh/manifest.ts";
 import { HOOK_FIELDS, HOOK_TOOL } from "../adapters/mcp/codex/hooks.ts";
 import { environmentOf, packageName } from "../host/define.ts";
 import type { Plugin, Skill } from "../host/types.ts";
 import type { JsonObject } from "../lib/json.ts";
+import { type Files, json } from "../lib/json-files.ts";
 
-/** Contents by path, with forward slashes. */
-export type Files = Record<string, string>;
-
-/** The repository's own package, which holds every plugin. */
-export const ROOT_PACKAGE = "dsh-tripod";
+export { type Files, json };
 
 /** Above the advisor's longest time limit and its reviewer's. */
 const TOOL_TIMEOUT_SECONDS = 660;
@@ -26,11 +24,18 @@ export function folderOf(plugin: Plugin, { version, cards }: Omit<Bundle, "path"
     "package.json": json({
       ...about,
       type: "module",
-      exports: { ".": file, "./client": "./client.js", "./package.json": "./package.json" },
+      icon: "./icon.svg",
+      exports: {
+        ".": file,
+        "./client": "./client.js",
+        "./locale/*.json": "./locale/*.json",
+        "./package.json": "./package.json",
+      },
       dsh: { bundle: { patch: "./cordis.patch.yml" }, client: { platform: "web" } },
     }),
     "cordis.patch.yml": patchOf([{ id: name, name }]),
     "client.js": cards,
+    ...listingFiles(plugin),
     ".codex-plugin/plugin.json": json(about),
     ".mcp.json": json({ mcpServers: { [name]: { ...serverOf(plugin, file), cwd: "." } } }),
     ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
@@ -59,16 +64,8 @@ export function marketplaceOf(name: string, plugins: Plugin[]): Files {
   return { ".agents/plugins/marketplace.json": json({ name, plugins: entries }) };
 }
 
-export function patchOf(rows: { id: string; name: string }[]): string {
-  return `- insert:\n${rows.map(({ id, name }) => `    - id: ${id}\n      name: ${JSON.stringify(name)}\n`).join("")}`;
-}
-
 export function skillFile({ name, description, content }: Skill): string {
   return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${content}`;
-}
-
-export function json(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /** Codex's hooks, calling the MCP server of that name. */

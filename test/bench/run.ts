@@ -1,6 +1,7 @@
 // `npm run bench [part…]`: measures the built files beside their peers, and prints Markdown tables.
 import { cpus } from "node:os";
 import process from "node:process";
+import "./install.ts";
 import { RUNTIMES } from "../support/runtimes.ts";
 import { cleanUp } from "../support/sandbox.ts";
 import { benchLargeAnswers, benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";

@@ -9,7 +9,7 @@ import { dsh, row } from "../support/dsh.ts";
 import { mcpClient } from "../support/json-lines.ts";
 import { modelServer } from "../support/model-server.ts";
 import { builtFile, IDS, sandbox } from "../support/sandbox.ts";
-import { HOSTS } from "../support/setup.mjs";
+import { HOSTS } from "../support/hosts.ts";
 import { figure, median, medians, sample, timed, verdict } from "./measure.ts";
 import { answer, SCHEMA } from "./workloads.ts";
 

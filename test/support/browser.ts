@@ -1,25 +1,25 @@
 // Chromium on real `dsh web`, with the built plugins installed as packages, and the steps that a user takes there.
-import { cpSync, existsSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import { chromium } from "playwright-core";
-import { dsh } from "./dsh.ts";
+import { addPackages } from "./dsh-packages.ts";
+import { dsh, IS_OLD } from "./dsh.ts";
+import { onPath } from "./hosts.ts";
 import { callTool, toolResults } from "./model-server.ts";
-import { builtFile, IDS, onCleanup, sandbox } from "./sandbox.ts";
+import { IDS, onCleanup, sandbox } from "./sandbox.ts";
 import { ROOT } from "./setup.mjs";
 import { suite } from "./suite.ts";
 
-const CHROMIUM = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+const CHROMIUM = onPath("chromium");
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const WORDS = {
-  "en-US": { go: "Continue", settings: "Settings", plugins: "Plugins", save: "Save", submit: "Submit" },
-  "zh-CN": { go: "继续", settings: "设置", plugins: "插件", save: "保存", submit: "提交" },
+  "en-US": { go: "Continue", settings: "Settings", plugins: "Plugins", save: "Save", submit: "Submit", view: "View " },
+  "zh-CN": { go: "继续", settings: "设置", plugins: "插件", save: "保存", submit: "提交", view: "查看 " },
 };
 
 let browser;
 
 export function browserSuite(name, define) {
-  if (!CHROMIUM) return console.log(`Skipped "${name}": there is no chromium on the PATH.`);
   suite(name, (test) => {
     test.before(async () => void (browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET })));
     test.after(() => browser.close());
@@ -27,28 +27,19 @@ export function browserSuite(name, define) {
   });
 }
 
-/** A DSH home with all three plugins. `configs` gives their rows' settings by id. */
-export function installed(model, configs = {}, variables = {}) {
+/** A DSH home with the `packages`, by default each plugin's own. `configs` gives their rows' settings by id. */
+export function installed(model, configs = {}, variables = {}, packages = IDS) {
   const box = sandbox(variables);
-  const host = dsh(box, model, IDS.map((id) => ({ id: `tripod-${id}`, name: `tripod-${id}`, config: configs[id] })));
-  const packages = join(host.home, "profiles/node_modules");
-  for (const id of IDS) cpSync(dirname(builtFile(id)), join(packages, `tripod-${id}`), { recursive: true });
-  return { ...host, box, model, packages };
-}
-
-/** Adds the root package, which holds all three, and returns its rows. */
-export function addRootPackage({ packages }) {
-  for (const name of ["package.json", ...["all", ...IDS].map((id) => `dist/${id}`)]) {
-    cpSync(join(ROOT, name), join(packages, "dsh-tripod", name), { recursive: true });
-  }
-  const rows = IDS.map((id) => ({ id: `dsh-tripod-${id}`, name: `dsh-tripod/${id}` }));
-  return [...rows, { id: "dsh-tripod", name: "dsh-tripod" }];
+  const host = dsh(box, model);
+  const overrides = Object.entries(configs).map(([id, config]) => ({ id: `tripod-${id}`, config }));
+  box.write("profiles/web/cordis.patch.yml", overrides, host.home);
+  return { ...host, box, model, packages: addPackages(box, packages) };
 }
 
 /** Starts DSH and opens it. `problems` collects the page's errors and whatever it asks of another server. */
 export async function visit(host, { locale = "en-US", colorScheme = "light" } = {}) {
   const web = await host.web();
-  await web.api("workspace.create", { path: host.box.workspace });
+  await web.api("addWorkspace", host.box.workspace);
   const context = await browser.newContext({
     locale,
     colorScheme,
@@ -57,6 +48,8 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
     reducedMotion: "reduce",
   });
   onCleanup(() => context.close());
+  // DSH 0.2 waits for a network, which a machine with only the loopback lacks.
+  await context.addInitScript(() => Object.defineProperty(navigator, "onLine", { value: true }));
   const page = await context.newPage();
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
@@ -64,29 +57,52 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
     problems.push(route.request().url());
     return route.abort();
   });
+  page.setDefaultTimeout(20_000);
   const words = WORDS[locale];
   const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
   // The welcome notice comes once for each home, at a moment of its own.
   await page.addLocatorHandler(page.getByRole("button", { name: words.go, exact: true }), (go) => go.click());
   await page.goto(web.url);
+  const composer = IS_OLD ? page.locator("textarea:enabled") : page.locator("[role=textbox][contenteditable=true]");
 
   return {
     web,
     page,
     problems,
     press,
+    /** Goes to where this DSH has the cards. */
     async openPlugins() {
-      await press(words.settings);
+      if (IS_OLD) await press(words.settings);
       await press(words.plugins);
     },
-    /** Opens a settings card, once Settings shows the plugins. */
-    async card(title) {
+    /** Opens a settings card. In DSH 0.2 it is on the page of its package, which has the title `inPackage`. */
+    async card(title, inPackage = title) {
+      if (!IS_OLD) {
+        await page.getByRole("navigation").getByRole("button", { name: words.plugins, exact: true }).click();
+        const [view, back] = [
+          page.getByRole("button", { name: new RegExp(`^${words.view.trim()} ?${inPackage}$`) }),
+          page.getByRole("button", { name: /^(Back to plugins|返回插件.*)$/ }),
+        ];
+        await view.or(back).waitFor();
+        if (await back.isVisible()) await back.click();
+        await view.click();
+      }
       const card = page.getByRole("group", { name: title, exact: true });
       await card.waitFor();
       if (await card.getAttribute("open") === null) await card.locator("summary").click();
-      await card.locator("form").waitFor();
+      await card.locator("form, [role=alert]").first().waitFor();
       return card;
     },
+    async closePlugins() {
+      if (IS_OLD) await page.keyboard.press("Escape");
+      else await page.getByRole("treeitem", { name: "New Session" }).click();
+    },
+    /** Opens what DSH 0.2 has folded away of the finished turns. */
+    async unfold() {
+      const folded = page.locator("[data-chat-flow] button[aria-expanded=false]:not(.tp *):visible");
+      while (!IS_OLD && await folded.count() > 0) await folded.first().click();
+    },
+    composer,
     /** Has the model call a tool in a conversation out of sight, and returns the result's text. */
     async call(name, args) {
       host.model.script.push(callTool(name, args));
@@ -105,7 +121,6 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
       await press(words.submit);
     },
     async send(text) {
-      const composer = page.locator("textarea:enabled");
       await composer.fill(text);
       await composer.press("Enter");
     },
@@ -116,5 +131,7 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
 
 /** Rewrites one of the manual's pictures, but only when asked to. */
 export async function picture(locator, name) {
-  if (process.env.TRIPOD_SCREENSHOTS) await locator.screenshot({ path: join(ROOT, "docs/images", `${name}.png`) });
+  if (process.env.TRIPOD_SCREENSHOTS && !IS_OLD) {
+    await locator.screenshot({ path: join(ROOT, "docs/images", `${name}.png`) });
+  }
 }

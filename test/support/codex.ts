@@ -1,10 +1,11 @@
 // Real Codex in a sandbox, through `exec` or its app-server, talking to a scripted model.
 import { cpSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { HOSTS } from "./hosts.ts";
 import { rpcClient } from "./json-lines.ts";
 import { callTool } from "./model-server.ts";
 import { until } from "./sandbox.ts";
-import { HOSTS, ROOT } from "./setup.mjs";
+import { ROOT } from "./setup.mjs";
 
 /** A reply that calls a plugin's tool, under the name that Codex gives its server. */
 export const callPlugin = (id, name, args) =>

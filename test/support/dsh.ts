@@ -1,18 +1,51 @@
-// Real DSH in a sandbox, headless or as the web app, talking to a scripted model.
-import { randomUUID } from "node:crypto";
-import { readFileSync, realpathSync } from "node:fs";
+// Real DSH of either version in a sandbox, headless or as the web app, talking to a scripted model.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import process from "node:process";
+import { pathToFileURL } from "node:url";
+import { connect } from "./dsh-web.ts";
+import { DSH_NODE, dshCommand, onPath } from "./hosts.ts";
 import { builtFile, until } from "./sandbox.ts";
-import { DSH_NODE, DSH_PACKAGE, ROOT } from "./setup.mjs";
+import { ROOT } from "./setup.mjs";
 
-const PACKAGE = realpathSync(join(DSH_PACKAGE, "node_modules/@deepseek-ai/dsh"));
-export const DSH_BIN = join(PACKAGE, JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8")).bin.dsh);
+/** The version under test. */
+export const DSH = process.env.TRIPOD_DSH_VERSION || "0.2";
+export const IS_OLD = DSH === "0.1";
+/** The preset in which the model writes programs. */
+export const CODE_PRESET = IS_OLD ? "code" : "ptc";
+
+/** Defines a test that runs a program of the model's, which newer DSH does only in a sandbox. */
+export function withPrograms(test, name, body) {
+  if (IS_OLD || process.platform !== "linux" || onPath("bwrap")) test(name, body);
+  else console.log(`Skipped "${name}": there is no bwrap on the PATH.`);
+}
 
 /** The patch row that drops a built file in. */
-export const row = (id, config) => ({ id: `tripod-${id}`, name: builtFile(id), ...(config && { config }) });
+export const row = (id, config) => ({
+  id: `tripod-${id}`,
+  name: pathToFileURL(builtFile(id)).href,
+  ...(config && { config }),
+});
 
-export function dsh(box, model, rows = []) {
+/** The arguments that start the web app. The wheel's needs mending first, by a patch that this writes into `folder`. */
+export function webArguments(version, folder) {
+  if (version !== "0.2") return ["web"];
+  const mend = JSON.stringify(join(ROOT, "test/support/mend-wheel.cjs"));
+  // A row's `disabled` is the last code that runs before the row is imported.
+  const load = `(process.getBuiltinModule("node:module").createRequire(${mend})(${mend}), false)`;
+  const patch = join(folder, "wheel.patch.yml");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    patch,
+    `- { id: workspace-controller, disabled: !!js ${JSON.stringify(load)} }\n- { id: office-to-pdf, disabled: true }\n`,
+  );
+  return ["web", "--patch", patch];
+}
+
+/** `rows` go into both profiles. Without them, the profiles' patches are left to the test. */
+export function dsh(box, model, rows, version = DSH) {
   const home = join(box.home, ".dsh");
+  const [command, ...first] = dshCommand(version);
   Object.assign(box.env, {
     DSH_HOME: home,
     DSH_TELEMETRY_DISABLED: "1",
@@ -21,60 +54,28 @@ export function dsh(box, model, rows = []) {
     DEEPSEEK_SEARCH_BASE_URL: model.url,
     PATH: [dirname(DSH_NODE), join(ROOT, "node_modules/.bin"), box.env.PATH].join(delimiter),
   });
-  /** Replaces the rows; a running DSH takes that in live. JSON is YAML too. */
-  const patch = (rows) =>
-    box.write("cordis.patch.yml", [{ id: "session-title-llm", disabled: true }, { insert: rows }], home);
-  patch(rows);
-  const run = (args, options) => box.run(DSH_NODE, [DSH_BIN, ...args], options);
+  // One makes a request of its own, and the other uploads the conversation. JSON is YAML too.
+  const quiet = ["session-title-llm", ...version === "0.1" ? [] : ["session-log-deepseek"]];
+  box.write("cordis.patch.yml", quiet.map((id) => ({ id, disabled: true })), home);
+  /** Replaces the rows; a running DSH takes that in live. */
+  function patch(rows) {
+    for (const name of ["web", "headless"]) box.write(`profiles/${name}/cordis.patch.yml`, [{ insert: rows }], home);
+  }
+  if (rows) patch(rows);
+  const run = (args, options) => box.run(command, [...first, ...args], options);
   return {
     home,
     patch,
     run,
-    headless: (task, env) => run(["--profile", "headless", task], { env }),
-    web: (env) => web(box, env),
+    start: (args, options) => box.start(command, [...first, ...args], options),
+    headless: (task, env, flags = []) => run(["--profile", "headless", ...flags, task], { env }),
+    async web(env) {
+      const started = this.start([...webArguments(version, box.root), "--no-open", "--port", "0"], { env });
+      const [url] = await until(() => {
+        if (started.child.exitCode !== null) throw new Error(`DSH exited: ${started.output.stderr}`);
+        return /http:\/\/127\.0\.0\.1:\d+\S*/.exec(started.output.stdout);
+      }, "DSH's address");
+      return { ...started, url, ...await connect(url, box.workspace) };
+    },
   };
-}
-
-async function web(box, env) {
-  const started = box.start(DSH_NODE, [DSH_BIN, "web", "--no-open", "--port", "0"], { env });
-  const [url] = await until(() => {
-    if (started.child.exitCode !== null) throw new Error(`DSH exited: ${started.output.stderr}`);
-    return /http:\/\/127\.0\.0\.1:\d+\S*/.exec(started.output.stdout);
-  }, "DSH's address");
-
-  async function api(method, payload) {
-    const body = JSON.stringify({ type: "client-request", rpcId: randomUUID(), method, payload });
-    const response = await fetch(new URL(`/api/${method}`, url), {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body,
-    });
-    const { result } = await response.json();
-    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`);
-    return result.value;
-  }
-
-  function conversation(sessionId) {
-    const events = async () => (await api("session.history", { sessionId })).events.map(({ event }) => event);
-    const endings = async () => (await events()).filter(({ type }) => type === "turn/end");
-    return {
-      id: sessionId,
-      events,
-      /** Runs a turn, and returns why it ended. */
-      async say(text) {
-        const before = (await endings()).at(-1)?.seq ?? -1;
-        await api("session.prompt", { sessionId, mode: "queue", content: [{ type: "text", text }] });
-        return (await until(async () => (await endings()).find(({ seq }) => seq > before), "the turn's end")).data
-          .reason;
-      },
-      /** `{kind, text}`, or undefined when there is no such command. */
-      command: async (line) =>
-        (await api("commands/execute", { args: { agentId: sessionId, line, images: [] } }))?.result,
-      fork: async () => conversation((await api("session.fork", { sessionId })).sessionId),
-    };
-  }
-
-  const open = async (agentPreset = "standard") =>
-    conversation((await api("session.create", { cwd: box.workspace, agentPreset })).sessionId);
-  return { ...started, url, api, open, conversation };
 }

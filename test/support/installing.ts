@@ -5,24 +5,31 @@ import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as assert from "uvu/assert";
 import { callPlugin, codex } from "./codex.ts";
-import { dsh, DSH_BIN } from "./dsh.ts";
+import { DSH, dsh } from "./dsh.ts";
+import { dshCommand } from "./hosts.ts";
 import { jevEnv, jevServer } from "./jev-server.ts";
 import { callTool, modelServer, toolResults, toolsOffered } from "./model-server.ts";
 import { builtFile, sandbox } from "./sandbox.ts";
-import { DSH_NODE, ROOT } from "./setup.mjs";
+import { ROOT } from "./setup.mjs";
 
 const QUIET_NPM = { npm_config_update_notifier: "false", npm_config_audit: "false", npm_config_fund: "false" };
 
-export async function newMachine() {
+export async function newMachine(version = DSH) {
   const [jev, model] = [await jevServer(), await modelServer([], { big: "Lock it first." })];
   const box = sandbox({ ...jevEnv(jev), ...QUIET_NPM });
   box.home = box.env.HOME = join(box.root, "用户 o'home");
   mkdirSync(box.home);
   box.settings = (id, values) => box.write(`.tripod/${id}.json`, values, box.home);
-  const hosts = { dsh: dsh(box, model), codex: codex(box, model) };
-  // The DSH under test, which need not be the pinned one.
-  chmodSync(box.write("bin/dsh", `#!/bin/sh\nexec "${DSH_NODE}" "${DSH_BIN}" "$@"\n`, box.root), 0o755);
-  box.env.PATH = `${join(box.root, "bin")}:${box.env.PATH}`;
+  const hosts = { codex: codex(box, model) };
+  /** Makes this the machine's DSH, on the same home. */
+  function useDsh(version) {
+    const command = dshCommand(version).map((word) => `"${word}"`).join(" ");
+    chmodSync(box.write("bin/dsh", `#!/bin/sh\nexec ${command} "$@"\n`, box.root), 0o755);
+    hosts.dsh = dsh(box, model, undefined, version);
+    box.env.PATH = `${join(box.root, "bin")}:${box.env.PATH}`;
+    return hosts.dsh;
+  }
+  useDsh(version);
 
   /** Runs a command that must succeed, and returns its output. */
   async function succeed(command, args, options) {
@@ -53,6 +60,7 @@ export async function newMachine() {
     model,
     succeed,
     lone,
+    useDsh,
     /** What the model reads when it calls a tool in DSH's headless profile. */
     async callInDsh(tool, args = {}) {
       model.script.push(callTool(tool, args));

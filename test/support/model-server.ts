@@ -61,6 +61,11 @@ const DIALECTS = {
 /** A reply that calls one tool. `args` may be a string, to send broken JSON. */
 export const callTool = (name, args = {}, more = {}) => ({ calls: [{ name, args, ...more }] });
 
+const CHILD_TASK = "The child's task";
+export const delegate = (more) => callTool("subagent", { description: "Look", prompt: CHILD_TASK, ...more });
+const isChild = ({ body }) =>
+  JSON.stringify(body?.messages?.find(({ role }) => role === "user") ?? "").includes(CHILD_TASK);
+
 /**
  * Plays `script` in order, then says "Done.". `others` maps further model ids to their own reply.
  * A reply is text, `{text, reasoning, calls, cutShort, breakOff: "stall" | "reset" | "close"}`, `{status, body}`,
@@ -70,7 +75,7 @@ export async function modelServer(script = [], others = {}) {
   const stand = await listen(async (request, response) => {
     const dialect = Object.keys(DIALECTS).find((path) => request.url.split("?")[0].endsWith(path));
     if (!dialect) return sendJson(response, 404, { error: { message: "Not found" } });
-    const step = others[request.body.model] ?? script.shift() ?? "Done.";
+    const step = others[request.body.model] ?? (isChild(request) ? stand.childScript : script).shift() ?? "Done.";
     const given = typeof step === "function" ? await step(request) : step;
     const reply = typeof given === "string" ? { text: given } : given;
     if (reply.status) return sendJson(response, reply.status, reply.body);
@@ -96,8 +101,14 @@ export async function modelServer(script = [], others = {}) {
   });
   return Object.assign(stand, {
     script,
+    /** For DSH's subagents that `delegate` starts, which may run beside their parent. */
+    childScript: [],
     /** The requests to one model of `others`, or with no id, those that the script answered. */
-    to: (model) => stand.requests.filter(({ body }) => body && (model ? body.model === model : !others[body.model])),
+    to: (model) =>
+      stand.requests.filter((request) =>
+        request.body && (model ? request.body.model === model : !others[request.body.model] && !isChild(request))
+      ),
+    toChildren: () => stand.requests.filter(isChild),
   });
 }
 
@@ -111,6 +122,12 @@ export function toolResults({ body }) {
       ? item.content.filter(({ type }) => type === "tool_result").map(({ content }) => flatten(content))
       : [];
   });
+}
+
+/** The text of a request's last message. */
+export function lastMessage({ body }) {
+  const { content } = body.messages.at(-1);
+  return typeof content === "string" ? content : content.map(({ text }) => text).join("");
 }
 
 /** The tools that a request offers, as `{name, description, parameters}`. */

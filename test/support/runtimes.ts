@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import process from "node:process";
-import { DSH_NODE, ROOT } from "./setup.mjs";
+import { DSH_NODE } from "./hosts.ts";
+import { ROOT } from "./setup.mjs";
 
 // The npm package's launcher is a Node script, whose start-up would count as Deno's.
 const launcher = join(ROOT, "node_modules/deno/bin.cjs");

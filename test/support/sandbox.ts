@@ -100,7 +100,7 @@ export function sandbox(variables = {}) {
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function until(probe, what = String(probe), timeout = 30_000) {
-  for (const end = Date.now() + timeout; Date.now() < end; await sleep(10)) {
+  for (const end = Date.now() + timeout; Date.now() < end; await sleep(40)) {
     const value = await probe();
     if (value) return value;
   }

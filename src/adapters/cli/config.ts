@@ -8,7 +8,7 @@ import { editSettingsFile, readSettingsFile, settingsPath } from "../standalone/
 import { readSecret } from "./stdin.ts";
 import { type Invocation, type Output, usageError } from "./verb.ts";
 
-const NOT_FOR_DSH = "DSH does not read this file: there, use Settings → Plugins or the plugin's row.";
+const NOT_FOR_DSH = "DSH does not read this file: there, use the plugin's card or its row.";
 
 export async function config({ plugin, host, operands: [action, key, text] }: Invocation): Promise<Output> {
   if (!action) {

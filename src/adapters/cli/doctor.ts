@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
 import { messageOf } from "../../host/errors.ts";
+import { examineDsh } from "../dsh/doctor.ts";
 import { commandLine } from "../standalone/host.ts";
 import { settingsPath } from "../standalone/settings-file.ts";
 import { examineCodex } from "./install/codex.ts";
 import type { Remark } from "./install/copies.ts";
-import { examineDsh } from "./install/dsh.ts";
 import type { Invocation, Output } from "./verb.ts";
 
 export async function doctor({ plugin, bundle, host }: Invocation): Promise<Output> {

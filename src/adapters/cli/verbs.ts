@@ -34,7 +34,8 @@ export function verbsOf(plugin: Plugin): Verb[] {
       name: "install",
       operands: ["<dsh|codex>"],
       options: { profile: "P" },
-      summary: "Put this file into a harness, or upgrade it there. DSH's profile is web unless given.",
+      summary:
+        "Put this file into a harness, or upgrade it there. In DSH, into web and headless unless a profile is named.",
       run: async (invocation) => (await import("./install/index.ts")).install(invocation),
     },
     {
@@ -57,6 +58,14 @@ export function verbsOf(plugin: Plugin): Verb[] {
       summary: "Check another download against its .sig, with the publisher's key.",
       run: async (invocation) => (await import("./verify.ts")).verify(invocation),
     },
+    ...(plugin.finalAnswer
+      ? [{
+        name: "repair",
+        operands: [],
+        summary: "Mend the conversations that DSH 0.2 cannot open because of release 0.1.0, keeping a copy.",
+        run: async () => ({ text: (await import("../dsh/repair.ts")).repairLogs(plugin, dshHome()) }),
+      }]
+      : []),
     ...(plugin.subcommands ?? []).map(toVerb),
   ];
 }

@@ -6,6 +6,7 @@ import { isSubagent } from "./host.ts";
 import { createPerson } from "./person.ts";
 import { createReader } from "./reader.ts";
 import type { Agent, Context, Execution } from "./services.ts";
+import { folderOf } from "./versions.ts";
 
 export function createCall(host: Host, ctx: Context, execution: Execution, signal: AbortSignal): Call {
   const { agent, callId } = execution;
@@ -15,10 +16,10 @@ export function createCall(host: Host, ctx: Context, execution: Execution, signa
     signal,
     callId,
     conversation: { id: agent.id, named: true },
-    workspace: agent.session.header.cwd,
+    workspace: folderOf(ctx, agent),
     veto: () => vetoFor(ctx, agent),
     catalog: (kinds) => readCatalog(ctx, agent, kinds),
-    person: createPerson(ctx, agent, signal),
+    person: createPerson(ctx, agent, execution, signal),
     reader: createReader(ctx, agent, execution),
   };
 }

@@ -16,6 +16,7 @@ const PAGE_LINES = 2000;
 export function createReader(ctx: Context, agent: Agent, execution: Execution): Reader {
   async function read(path: string, offset: number, limit: number): Promise<Page> {
     const { isError, value, error } = await runNested(ctx, execution, "read", { file_path: path, offset, limit });
+    if (error?.info?.code === "UNKNOWN_TOOL") throw new Error("this mode of DSH reads no files");
     if (isError) throw new Error(`DSH's read tool says: ${error?.message}`);
     return value as Page;
   }

@@ -1,4 +1,4 @@
-// The parts of DSH that this adapter uses, as 0.1.0-rc.8 has them. What later versions changed is in versions.ts.
+// The parts of DSH that this adapter uses, in any version. What is optional is missing from some.
 
 import type { ToolDefinition, ToolRunContext } from "@deepseek-ai/dsh-tools";
 import type { JsonObject } from "../../lib/json.ts";
@@ -8,12 +8,19 @@ export type Dispose = () => void;
 export type Execution = Omit<ToolRunContext, "agent"> & { agent?: Agent };
 
 export interface Context {
-  fiber: unknown;
+  fiber: { entry?: LoaderRow };
+  /** The profile's folder, as a URL. */
+  baseUrl: string;
   tools: Tools;
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
   inject<Name extends keyof Services>(names: Name[], use: (ctx: Context & Pick<Services, Name>) => void): unknown;
   effect(start: () => () => void | Promise<void>): unknown;
   on<Name extends keyof Events>(name: Name, listener: Events[Name]): Dispose;
+}
+
+interface LoaderRow {
+  options: { id: string; name: string };
+  disabled: boolean;
 }
 
 interface Events {
@@ -22,6 +29,8 @@ interface Events {
   "agent/pre-step"(event: { agent: Agent; step: number; messages: Message[] }, next: () => Promise<unknown>): unknown;
   "agent/turn-stopping"(event: { agent: Agent }): void;
   "session/event"(session: Session, event: SessionEvent): void;
+  "subagent/start"(child: { id: string }): void;
+  "subagent/end"(child: { id: string }): void;
   "settings/updated"(): void;
   "settings/document-updated"(): void;
 }
@@ -29,25 +38,36 @@ interface Events {
 export interface Tools {
   register(definition: ToolDefinition): Dispose;
   guard(refuse: (execution: Execution) => string | undefined): Dispose;
-  schemas(agent?: Agent): { name: string; description: string; parameters: JsonObject }[];
+  get(name: string, agent?: Agent): Shown | undefined;
+  schemas?(agent: Agent): Shown[];
+  getAll?(agent: Agent): readonly Shown[];
   execute(input: object): Promise<unknown>;
+}
+
+/** A tool as the model sees it. */
+export interface Shown {
+  name: string;
+  description: string;
+  parameters: JsonObject;
 }
 
 export interface ToolResult {
   isError: boolean;
   value?: unknown;
-  error?: { message: string };
+  error?: { message: string; info?: { code?: string } };
 }
 
 export interface Agent {
   id: string;
   ctx: Context;
   session: Session;
+  status: string;
+  inbox: { nextTurn: unknown[]; nextStep: unknown[] };
   steer(message: Message): void;
 }
 
 export interface Session {
-  header: { cwd?: string; origin?: string; delegationDepth?: number };
+  header: { version: number; cwd?: string; origin?: string; delegationDepth?: number };
 }
 
 export interface SessionEvent {
@@ -59,7 +79,7 @@ export interface Message {
   id: string;
   role: string;
   content: Block[];
-  source: { kind: string; callId?: string };
+  source: { kind: string; plugin?: string; callId?: string };
 }
 
 export interface Block {
@@ -69,23 +89,47 @@ export interface Block {
 }
 
 export interface Services {
-  agents: { list(): Agent[] };
+  acpAppStartup: unknown;
+  agents: { list(): Agent[]; get(id: string): Agent | undefined };
   agentPresets: { composedPreset(agentContext: Context): string | undefined };
-  approval: { config: { policy?: string }; overrideOf(session: Session): string | undefined };
+  approval: {
+    config: { policy?: string };
+    overrideOf(session: Session): string | undefined;
+    request(
+      request: { agent: Agent; toolName: string; callId: string; reason: string; signal: AbortSignal },
+    ): Promise<string>;
+  };
   commands: { register(command: Command): Dispose };
-  credentials: { resolve(name: string): Promise<{ value: string; source: string } | undefined> };
+  credentials: { resolve(name: string): Promise<Variable | undefined> };
   dshHomePath(...segments: string[]): string;
-  headlessStartup: unknown;
-  launchEnvironment: { getFrom(name: string, sources: string[]): { value: string } | undefined };
+  headlessStartup: { json?: boolean };
+  launchEnvironment: {
+    get(name: string): Variable | undefined;
+    getFrom(name: string, sources: string[]): Variable | undefined;
+  };
   llm: Llm;
-  settings: { describe(): { ns: string; value: unknown }[] };
+  loader: { await(): Promise<void>; entries(): Iterable<LoaderRow> };
+  profileContext: object;
+  settings: {
+    describe(): { ns: string; value: unknown }[];
+    register?(namespace: string, schema: unknown, options: { base: object }): { get(): Record<string, unknown> };
+    update(rowId: string, values: object): Promise<void>;
+  };
   skills: Skills;
+  subagents: { waitForChildren?: unknown };
   systemPrompt: {
     section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): Dispose;
   };
   userQuestions: {
     ask(request: { agent: Agent; signal: AbortSignal; questions: Question[] }): Promise<{ answers: Answer[] }>;
   };
+  webServer: unknown;
+  workingDirectory: { get(session: Session): string };
+}
+
+interface Variable {
+  value: string;
+  source: string;
 }
 
 interface Command {

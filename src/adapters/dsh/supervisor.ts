@@ -1,36 +1,49 @@
 // Holds one agent to a plugin's final-answer rule: its command, its answer tool and the end of its turns.
 
-import process from "node:process";
 import { packageName } from "../../host/define.ts";
-import { errorText } from "../../host/errors.ts";
+import { errorText, PluginError } from "../../host/errors.ts";
 import type { FinalAnswerRule, Host, Plugin, Referee } from "../../host/types.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import { lowerSchema } from "../../lib/lower.ts";
 import { loadState, lostState, saveState } from "../saved-state.ts";
+import { HeadlessOutput } from "./headless-output.ts";
 import { languageOf, required } from "./host.ts";
+import { nameTaken } from "./notices.ts";
 import type { Agent, Context, Dispose, Message } from "./services.ts";
+import { Subagents } from "./subagents.ts";
 import { toDefinition } from "./tool.ts";
-import { eventsOf, messageFrom } from "./versions.ts";
+import { eventsOf, folderOf, messageFrom } from "./versions.ts";
+
+/** What every supervisor of one plugin shares. */
+export interface Supervision {
+  plugin: Plugin;
+  rule: FinalAnswerRule;
+  ctx: Context;
+  host: Host;
+  nameTaken(tool: string): void;
+}
 
 export class Supervisor {
-  readonly #plugin: Plugin;
+  readonly #shared: Supervision;
   readonly #rule: FinalAnswerRule;
   readonly #agent: Agent;
   readonly #referee: Referee;
-  readonly #printsAnswer: boolean;
+  readonly #subagents: Subagents;
   readonly #registrations: Dispose[] = [];
+  #output?: HeadlessOutput;
   #withdrawTool?: Dispose;
   /** State is saved under its command's id, which a fork inherits with the log. */
   #commandId = "";
 
-  constructor(plugin: Plugin, rule: FinalAnswerRule, ctx: Context, host: Host, agent: Agent) {
-    this.#plugin = plugin;
+  constructor(shared: Supervision, agent: Agent) {
+    const { rule, ctx, host } = shared;
+    this.#shared = shared;
     this.#rule = rule;
     this.#agent = agent;
-    // Headless DSH prints only prose, so the answer would never be seen.
-    this.#printsAnswer = ctx.get("headlessStartup") !== undefined;
+    this.#subagents = new Subagents(ctx, agent);
     this.#referee = rule.referee(host, {
       workspace: agent.session.header.cwd,
+      currentFolder: () => folderOf(ctx, agent),
       load: () => this.#load(host),
       save: (state) => saveState(host, this.#commandId, state),
     });
@@ -47,26 +60,34 @@ export class Supervisor {
 
   /** A throw ends the turn with that error, before any request. */
   beforeStep(step: number, messages: Message[]): void {
-    if (step === 1 || messages.some(({ source }) => source.kind === "user")) {
+    // A subagent's result can arrive after the answer, within the same turn.
+    const outdatesAnswer = messages.length > 0 && this.#answer() !== undefined;
+    if (step === 1 || outdatesAnswer || messages.some(({ source }) => source.kind === "user")) {
       this.#referee.startTurn();
       if (!this.#withdrawTool) this.#offerTool();
+      const headless = this.#shared.ctx.get("headlessStartup");
+      // With --json, the answer is among the events, as the tool's result.
+      if (headless && !headless.json && this.#withdrawTool) this.#output ??= new HeadlessOutput();
     }
     this.#throwIfFailed();
   }
 
   beforeStop(): void {
-    const reminder = this.#referee.reviewStop();
-    if (reminder) this.#agent.steer(messageFrom(packageName(this.#plugin), reminder));
+    const reminder = this.#subagents.willWakeParent() ? undefined : this.#referee.reviewStop();
+    if (reminder) this.#agent.steer(messageFrom(packageName(this.#shared.plugin), reminder, this.#agent.session));
     this.#throwIfFailed();
-    const outcome = this.#referee.outcome();
-    if (this.#printsAnswer && outcome && "accepted" in outcome) {
-      process.stdout.write(`${JSON.stringify(outcome.accepted)}\n`);
-    }
   }
 
-  dispose(): void {
+  async dispose(): Promise<void> {
     this.#withdrawTool?.();
+    this.#subagents.dispose();
     for (const dispose of this.#registrations) dispose();
+    await this.#output?.finish(this.#answer());
+  }
+
+  #answer(): JsonObject | undefined {
+    const outcome = this.#referee.outcome();
+    return outcome && "accepted" in outcome ? outcome.accepted : undefined;
   }
 
   #throwIfFailed(): void {
@@ -108,9 +129,16 @@ export class Supervisor {
     this.#withdrawTool = undefined;
     const schema = this.#referee.schema();
     if (!schema) return;
+    const { ctx, nameTaken: report } = this.#shared;
+    const { tool } = this.#rule;
+    // Ours may hide a tool that every agent has, but not one of this agent's own.
+    if (ctx.tools.get(tool, this.#agent)?.description !== ctx.tools.get(tool)?.description) {
+      report(tool);
+      throw new PluginError("name_taken", nameTaken(tool).text.en);
+    }
     const lowered = lowerSchema(schema);
     this.#withdrawTool = this.#agent.ctx.tools.register(toDefinition({
-      name: this.#rule.tool,
+      name: tool,
       description: describe(lowered.lossless ? undefined : schema),
       parameters: lowered.schema,
       concurrent: false,

@@ -1,37 +1,33 @@
 // Decides which agents get a supervisor, and passes DSH's turn events to it.
 
-import type { FinalAnswerRule, Host, Plugin } from "../../host/types.ts";
-import { isSubagent } from "./host.ts";
-import type { Agent, Context } from "./services.ts";
-import { lastCommandId, Supervisor } from "./supervisor.ts";
-import { eventsOf } from "./versions.ts";
-
-export type Attempt = (what: string, action: () => void) => void;
+import { type Attempt, isSubagent } from "./host.ts";
+import type { Agent } from "./services.ts";
+import { lastCommandId, type Supervision, Supervisor } from "./supervisor.ts";
+import { eventsOf, presetIdsOf } from "./versions.ts";
 
 /** Returns what to call when the settings change. */
-export function superviseTurns(
-  plugin: Plugin,
-  rule: FinalAnswerRule,
-  ctx: Context,
-  host: Host,
-  attempt: Attempt,
-): () => void {
+export function superviseTurns(shared: Supervision, attempt: Attempt): () => void {
+  const { rule, ctx, host } = shared;
   const supervisors = new Map<Agent, Supervisor>();
+  const releasing = new Set<Promise<unknown>>();
 
   function release(agent: Agent): void {
-    supervisors.get(agent)?.dispose();
+    const supervisor = supervisors.get(agent);
     supervisors.delete(agent);
+    const released = attempt("leave a conversation", () => supervisor?.dispose());
+    releasing.add(released);
+    void released.then(() => releasing.delete(released));
   }
 
   // A throw in one of these listeners would kill the run.
   function consider(agent: Agent, resumed: boolean): void {
-    attempt("watch a conversation", () => {
+    void attempt("watch a conversation", () => {
       release(agent);
       if (isSubagent(agent)) return;
       // Switching a preset off leaves the conversations that already use the command as they are.
       const inUse = resumed && lastCommandId(agent, rule.command.name) !== undefined;
-      if (inUse || rule.appliesTo(host, ctx.get("agentPresets")?.composedPreset(agent.ctx))) {
-        supervisors.set(agent, new Supervisor(plugin, rule, ctx, host, agent));
+      if (inUse || presetIdsOf(ctx, agent).some((preset) => rule.appliesTo(host, preset))) {
+        supervisors.set(agent, new Supervisor(shared, agent));
       }
     });
   }
@@ -49,7 +45,10 @@ export function superviseTurns(
   });
   ctx.on("agent/turn-stopping", ({ agent }) => supervisors.get(agent)?.beforeStop());
   // What is registered on an agent outlives the plugin, and a reload replays no `agent/created`.
-  ctx.effect(() => () => [...supervisors.keys()].forEach(release));
+  ctx.effect(() => async () => {
+    [...supervisors.keys()].forEach(release);
+    await Promise.all(releasing);
+  });
   for (const agent of ctx.get("agents")?.list() ?? []) consider(agent, true);
 
   // DSH's New Session reuses a blank conversation, whose agent is older than the change.

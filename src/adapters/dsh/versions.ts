@@ -1,35 +1,20 @@
-// Everything on the server side that differs between DSH versions, told apart by feature and never by number.
+// What differs between DSH versions on the server side, told apart by feature and never by number.
+// The two ways of keeping settings are in settings.ts.
 
-import { packageName } from "../../host/define.ts";
-import type { StoredSettings } from "../../host/settings.ts";
-import type { Plugin } from "../../host/types.ts";
-import { namespaceSchema } from "./config.ts";
-import type { Block, Context, Execution, Message, Session, SessionEvent, ToolResult } from "./services.ts";
+import type {
+  Agent,
+  Block,
+  Context,
+  Execution,
+  Message,
+  Session,
+  SessionEvent,
+  Shown,
+  ToolResult,
+} from "./services.ts";
 
-interface NamespacedSettings {
-  register?(namespace: string, schema: unknown, options: { base: StoredSettings }): { get(): StoredSettings };
-}
-
-/** Returns a reader of the live values: a settings namespace over the row until 0.1.7, then the row alone. */
-export function liveSettings(plugin: Plugin, ctx: Context, config: StoredSettings): () => StoredSettings {
-  const fromRow = (): StoredSettings =>
-    Object.fromEntries(
-      Object.entries(config)
-        .map(([key, value]) => [key, isVolatile(value) ? value.get() : value])
-        .filter(([, value]) => value !== undefined),
-    );
-  let read = fromRow;
-  ctx.inject(["settings"], (scoped) => {
-    const settings = scoped.settings as NamespacedSettings;
-    const scope = settings.register?.(packageName(plugin), namespaceSchema(plugin.fields), { base: fromRow() });
-    if (scope) read = () => scope.get();
-  });
-  return () => read();
-}
-
-function isVolatile(value: unknown): value is { get(): unknown } {
-  return typeof (value as { get?: unknown } | null | undefined)?.get === "function";
-}
+/** The first format of the log in which a message's source names its plugin in `kind`. */
+export const NAMED_SOURCES_SINCE = 4;
 
 /** `events` went in 0.1.2. */
 export function eventsOf(session: Session): readonly SessionEvent[] {
@@ -48,49 +33,42 @@ export function resultBlocks({ type, data }: SessionEvent, callId: string): Bloc
   return data.message.content.flatMap((block) => block.type === "tool-result" ? block.content ?? [] : block);
 }
 
-/** By 0.1.7 the plain source `plugin` wedges the conversation; `plugin:<name>` works everywhere. */
-export function messageFrom(name: string, text: string): Message {
-  return {
-    id: crypto.randomUUID(),
-    role: "user",
-    content: [{ type: "text", text }],
-    source: { kind: `plugin:${name}` },
-  };
+/** DSH 0.2 refuses the older source in a new log, and cannot open an older log that holds the newer one. */
+export function sourceOf(name: string, logVersion: number): Message["source"] {
+  return logVersion < NAMED_SOURCES_SINCE ? { kind: "plugin", plugin: name } : { kind: `plugin:${name}` };
+}
+
+/** `session` is the one whose log the message will go into, if any. */
+export function messageFrom(name: string, text: string, session?: Session): Message {
+  const source = sourceOf(name, session?.header.version ?? NAMED_SOURCES_SINCE);
+  return { id: crypto.randomUUID(), role: "user", content: [{ type: "text", text }], source };
+}
+
+/** From 0.2 the model can move it. */
+export function folderOf(ctx: Context, { session }: Agent): string | undefined {
+  return ctx.get("workingDirectory")?.get(session) ?? session.header.cwd;
+}
+
+/** The ids by which the settings may know the agent's preset: 0.2 renamed `code` to `ptc`. */
+export function presetIdsOf(ctx: Context, agent: Agent): (string | undefined)[] {
+  const id = ctx.get("agentPresets")?.composedPreset(agent.ctx);
+  return id === "ptc" ? [id, "code"] : [id];
+}
+
+/** `schemas` goes after 0.2.3-alpha.2. */
+export function visibleTools({ tools }: Context, agent: Agent): readonly Shown[] {
+  return tools.schemas?.(agent) ?? tools.getAll?.(agent) ?? [];
 }
 
 /** Runs another tool from inside `parent`, under the agent's guards. By 0.2.3 `execute` takes a batch. */
 export async function runNested(ctx: Context, parent: Execution, name: string, args: object): Promise<ToolResult> {
-  const { agent, signal } = parent;
+  const { agent, signal, rootCallId, token } = parent;
   const id = `${parent.callId}:${crypto.randomUUID()}`;
-  if (!("setExecutor" in ctx.tools)) {
-    const input = {
-      name,
-      arguments: args,
-      callId: id,
-      rootCallId: parent.rootCallId,
-      parent: parent.token,
-      agent,
-      signal,
-    };
+  if (!("setExecutor" in ctx.tools || "setRoot" in ctx.tools)) {
+    const input = { name, arguments: args, callId: id, rootCallId, parent: token, agent, signal };
     return await ctx.tools.execute(input) as ToolResult;
   }
   const calls = [{ type: "tool-call", id, name, arguments: JSON.stringify(args) }];
   const { results } = await ctx.tools.execute({ calls, agent, signal }) as { results: [{ result: ToolResult }] };
   return results[0].result;
-}
-
-/** Calls `changed` with each key whose value a save has changed. */
-export function onSettingsChange(ctx: Context, read: () => StoredSettings, changed: (key: string) => void): void {
-  let before: StoredSettings = {};
-  const compare = (): void => {
-    const [earlier, now] = [before, read()];
-    before = now;
-    for (const key of Object.keys({ ...earlier, ...now })) if (earlier[key] !== now[key]) changed(key);
-  };
-  ctx.inject(["settings"], (scoped) => {
-    before = read();
-    scoped.on("settings/updated", compare);
-    // The only one from 0.1.7. Earlier versions send it too, but before the new values can be read.
-    scoped.on("settings/document-updated", compare);
-  });
 }

@@ -63,7 +63,7 @@ async function createHost(plugin: Plugin, runtime: Runtime): Promise<Host> {
   }
   const place = `the ${plugin.title.en} plugin's credential form`;
   return {
-    settings: () => resolveSettings(plugin.fields, form, place),
+    settings: () => resolveSettings(plugin.fields, form, () => place),
     // deno-lint-ignore require-await -- a bad key must reject, not throw
     secret: async (variable) =>
       toSecret(form[secretKeyOf(plugin.fields) ?? ""], place) ?? toSecret(variables.get(variable), variable),

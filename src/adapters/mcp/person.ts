@@ -24,10 +24,11 @@ export function createPerson(server: Server, { client, signal }: RequestContext)
     approve(request) {
       const params = { message: messageFor(request), requestedSchema: FORM };
       const reply = server.request({ method: "elicitation/create", params }) as Promise<Json>;
-      return withDeadline(signal, PATIENCE_MS, (waiting) => untilAborted(waiting, reply)).then(
-        toApproval,
-        () => "unanswered",
-      );
+      return withDeadline(signal, PATIENCE_MS, (waiting) =>
+        untilAborted(waiting, reply).then(toApproval, (error) => {
+          if (waiting.aborted) return "unanswered";
+          throw error;
+        }));
     },
   };
 }

@@ -10,7 +10,7 @@ import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 export function createHost(plugin: Plugin, bundle: Bundle): Host {
   const env = (name: string): string | undefined => process.env[name]?.trim() || undefined;
   return {
-    settings: () => resolveSettings(plugin.fields, readSettingsFile(plugin), settingsPath(plugin)),
+    settings: () => resolveSettings(plugin.fields, readSettingsFile(plugin), () => settingsPath(plugin)),
     // deno-lint-ignore require-await -- a bad key must reject, not throw
     secret: async (variable) =>
       toSecret(env(variable), `the environment (${variable})`) ??

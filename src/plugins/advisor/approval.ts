@@ -1,10 +1,13 @@
 // The approval rule: whether the saved policy sends a text on its own, and what happens when it does not.
 
+import { messageOf } from "../../host/errors.ts";
 import type { Call } from "../../host/types.ts";
+import { clip } from "../../lib/text.ts";
 import { askPerson } from "./ask-person.ts";
 import type { Consultation } from "./consultation.ts";
+import { endpointsOf } from "./destination.ts";
 import { type Decision, NotSent } from "./outcome.ts";
-import { holdsPin, pin } from "./pin.ts";
+import { holdsPin, pin, pinsPath } from "./pin.ts";
 import { stored } from "./records.ts";
 import { review } from "./reviewer.ts";
 import type { Settings } from "./settings.ts";
@@ -27,13 +30,19 @@ export async function approve(consultation: Consultation, waived: boolean, call:
   }
   call.signal.throwIfAborted();
   if (obstacle) decision.reason ??= REASONS[obstacle].en;
-  const remedy = remedyFor(decision, obstacle, call);
+  const remedy = remedyFor(consultation, obstacle, call);
 
   if (mode !== "manual" && reviewFallback === "skip") {
     throw new NotSent("review_required", `Nothing was sent, since reviewFallback is skip. ${remedy}`);
   }
-  const answer = call.person ? await askPerson(consultation, obstacle, call.person) : "unanswered";
+  const answer = call.person ? await askPerson(consultation, obstacle, call.person).catch(promptFailed) : "unanswered";
   call.signal.throwIfAborted();
+  if (answer === "unshowable") {
+    const step = obstacle === "endpoint"
+      ? remedy
+      : "Put what matters into the call itself, as text, and call it directly.";
+    throw new NotSent("review_required", `Nothing was sent: the prompt here cannot show all of this request. ${step}`);
+  }
   if (answer === "unanswered") {
     throw new NotSent("review_required", `Nothing was sent: no person answered or could be asked. ${remedy}`);
   }
@@ -45,6 +54,15 @@ export async function approve(consultation: Consultation, waived: boolean, call:
     throw new NotSent("denied", "The user refused, so nothing was sent. Go on without it; do not ask again.");
   }
   if (obstacle === "endpoint") stored(call, () => pin(call, setup));
+}
+
+function promptFailed(error: unknown): never {
+  if (error instanceof NotSent) throw error;
+  const cause = clip(messageOf(error), 300);
+  throw new NotSent(
+    "review_required",
+    `Nothing was sent: the harness failed to ask (${cause}). Tell the user of this.`,
+  );
 }
 
 async function decideAlone(
@@ -66,9 +84,13 @@ async function decideAlone(
   return allowed ? { by: "reviewer" } : { obstacle: "reviewer" };
 }
 
-function remedyFor({ mode }: Decision, obstacle: Reason | undefined, call: Call<Settings>): string {
-  return obstacle === "endpoint"
-    ? `To allow the new endpoint, the user (not you) can choose the mode again: ${call.howToSet("approvalMode", mode)}.`
-    : `To send without a person, the user (not you) can ${call.howToSet("approvalMode", "always")}` +
-      `${mode === "manual" ? ", or choose self or auto" : ""}.`;
+function remedyFor({ setup, decision: { mode } }: Consultation, obstacle: Reason | undefined, call: Call): string {
+  if (obstacle !== "endpoint") {
+    const others = mode === "manual" ? ", or choose self or auto" : "";
+    return `To send without a person, the user (not you) can ${call.howToSet("approvalMode", "always")}${others}.`;
+  }
+  const step = call.hasOnlyFileSettings
+    ? `add ${endpointsOf(setup).map((one) => JSON.stringify(one)).join(" and ")} to the endpoints in ${pinsPath(call)}`
+    : `choose the mode again: ${call.howToSet("approvalMode", mode)}`;
+  return `To allow the new endpoint, the user (not you) can ${step}.`;
 }

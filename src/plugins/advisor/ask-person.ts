@@ -21,12 +21,15 @@ export async function askPerson(
   for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
     const facts = [...factsOf(consultation, reason, language), ...notice];
     const { text, sections } = consultation.draft;
+    // The arguments name no destination, and spell out no invisible character.
+    const isInArguments = reason !== "endpoint" && visible(text) === text && sections.every(({ isRead }) => !isRead);
     const answer = await consultation.withPreview((savedAt) =>
-      person.approve({ question: WORDS.question[language], facts, text, savedAt })
+      person.approve({ question: WORDS.question[language], facts, text, savedAt, isInArguments })
     );
     if (answer !== "edit") return answer;
+    const edited = await edit(sections, person);
     try {
-      consultation.revise(await edit(sections, person));
+      consultation.revise(edited);
       notice = [];
     } catch (error) {
       if (!(error instanceof PluginError)) throw error;

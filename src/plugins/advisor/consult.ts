@@ -91,8 +91,8 @@ function earlierExchange(id: string, call: Call): Section[] {
     throw new PluginError("unknown_request", `follow_up names no answered request of this conversation. ${step}`);
   }
   return [
-    { role: "history", title: "Earlier request", text: record.text },
-    { role: "history", title: "Your earlier advice", text: record.result.text },
+    { role: "history", title: "Earlier request", text: record.text, isRead: true },
+    { role: "history", title: "Your earlier advice", text: record.result.text, isRead: true },
   ];
 }
 

@@ -10,6 +10,8 @@ export interface Section {
   role: "field" | "evidence" | "history";
   title: string;
   text: string;
+  /** The plugin fetched it, so the call does not show it. */
+  isRead?: boolean;
 }
 
 export interface Masking {
@@ -41,7 +43,7 @@ export function compose(raw: Section[], { maxBytes, masksPersonalData, knownKeys
     return masksPersonalData ? personal.value : credentials.value;
   }
 
-  const sections = raw.map(({ role, title, text }) => ({ role, title: mask(title), text: mask(text) }));
+  const sections = raw.map((section) => ({ ...section, title: mask(section.title), text: mask(section.text) }));
   const text = sections.filter(({ role, text }) => role !== "field" || text.trim())
     .map(({ title, text }) => `## ${title}\n${fenced(text)}`).join("\n\n");
   if (byteLength(text) > maxBytes) throw tooLarge(maxBytes);

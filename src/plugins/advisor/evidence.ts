@@ -26,7 +26,12 @@ export async function readEvidence(evidence: Evidence, call: Call, maxBytes: num
   const text = lines.join("\n");
   if (text.length > maxBytes * COLOUR_ALLOWANCE) throw tooLarge(maxBytes);
   const range = kind === "text" || lines.length === 0 ? "" : `, lines ${firstLine}-${firstLine + lines.length - 1}`;
-  return { role: "evidence", title: `Evidence: ${name}${range}`, text: stripVTControlCharacters(text) };
+  return {
+    role: "evidence",
+    title: `Evidence: ${name}${range}`,
+    text: stripVTControlCharacters(text),
+    isRead: kind !== "text",
+  };
 }
 
 async function readLines(evidence: Evidence, call: Call, maxBytes: number): Promise<Excerpt> {

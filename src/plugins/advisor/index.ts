@@ -18,6 +18,7 @@ export default definePlugin({
     en: "Gets a second opinion from a stronger model, sent only as your approval policy allows.",
     zh: "按你的审批策略，向更强的模型征求第二意见。",
   },
+  icon: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5",
   fields,
   environment: PROXY_VARIABLES,
   tools: [defineTool({

@@ -1,45 +1,67 @@
-// Ties an automatic mode to the endpoints that it was chosen for.
+// Ties the automatic modes to the endpoints that the user has allowed. Profiles with different modes share the pins,
+// so a change of mode alone allows nothing.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../../host/types.ts";
-import { hasCode, removeFile, writeAtomically } from "../../lib/files.ts";
+import { hasCode, writeAtomically } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { endpointsOf, type Setup, setupOf } from "./destination.ts";
+import { NotSent } from "./outcome.ts";
 import type { Settings } from "./settings.ts";
 
-/** Pins at a mode's first use. A pin that cannot be read counts as another endpoint's. */
+/** Format 1 has `endpoints` too. */
+interface Pins {
+  endpoints: string[];
+  /** A mode that was chosen before there was an endpoint. Its first use pins. */
+  awaiting?: string;
+}
+
+/** The very first use pins. Pins that cannot be read allow nothing. */
 export function holdsPin(host: Host, setup: Setup): boolean {
-  try {
-    const pinned = tryParse(readFileSync(pathOf(host), "utf8"));
-    if (!isObject(pinned)) return false;
-    if (pinned.mode === setup.settings.approvalMode) {
-      return JSON.stringify(pinned.endpoints) === JSON.stringify(endpointsOf(setup));
-    }
-  } catch (error) {
-    if (!hasCode(error, "ENOENT")) return false;
+  const pins = readPins(host);
+  if (pins && pins.awaiting !== setup.settings.approvalMode) {
+    return endpointsOf(setup).every((endpoint) => pins.endpoints.includes(endpoint));
   }
   pin(host, setup);
   return true;
 }
 
 export function pin(host: Host, setup: Setup): void {
-  writeAtomically(
-    pathOf(host),
-    JSON.stringify({ version: 1, mode: setup.settings.approvalMode, endpoints: endpointsOf(setup) }),
-  );
+  writePins(host, { endpoints: [...new Set([...readPins(host)?.endpoints ?? [], ...endpointsOf(setup)])] });
 }
 
 /** The user has just chosen the mode: for the endpoints in force, or else for those of its first use. */
 export function pinAnew(host: Host<Settings>): void {
   try {
-    removeFile(pathOf(host));
-    pin(host, setupOf(host));
+    const settings = host.settings();
+    if (settings.approvalMode === "manual") return;
+    try {
+      pin(host, setupOf(host, { ...settings, enabled: true }));
+    } catch (error) {
+      if (!(error instanceof NotSent)) throw error;
+      writePins(host, { endpoints: readPins(host)?.endpoints ?? [], awaiting: settings.approvalMode });
+    }
   } catch {
-    // Not set up yet, or no place to write, which the next call reports.
+    // A bad setting, or no place to write, which the next call reports.
   }
 }
 
-function pathOf(host: Host): string {
+export function pinsPath(host: Host): string {
   return join(host.dataDir(), "pin.json");
+}
+
+/** Undefined when nothing was ever pinned. */
+function readPins(host: Host): Pins | undefined {
+  try {
+    const pins = tryParse(new TextDecoder().decode(readFileSync(pinsPath(host))));
+    if (!isObject(pins) || !Array.isArray(pins.endpoints)) return { endpoints: [] };
+    return { endpoints: pins.endpoints.map(String), awaiting: pins.awaiting?.toString() };
+  } catch (error) {
+    return hasCode(error, "ENOENT") ? undefined : { endpoints: [] };
+  }
+}
+
+function writePins(host: Host, pins: Pins): void {
+  writeAtomically(pinsPath(host), `${JSON.stringify({ version: 2, ...pins }, null, 2)}\n`);
 }

@@ -1,6 +1,6 @@
-import type { PortableSkill } from "../../lib/skills.ts";
+import type { Skill } from "../../host/types.ts";
 
-export const skill: PortableSkill = {
+export const skill: Skill = {
   name: "ask-advisor",
   description: "How to write an ask_advisor request and use its result. For when the user has set up an advisor model.",
   content: contentWith(

@@ -91,6 +91,7 @@ export default definePlugin({
     en: "Picks among tools, skills and agents, and scores output, with TypeSafe AI's Jev model.",
     zh: "用 TypeSafe AI 的 Jev 模型挑选工具、技能和智能体，并为输出评分。",
   },
+  icon: "M12 21v-8L6 7V3M12 13l6-6V3M3 6l3-3 3 3M15 6l3-3 3 3",
   fields,
   environment: ["TYPESAFE_BASE_URL", "TYPESAFE_DEFAULT_MODEL", ...PROXY_VARIABLES],
   tools,

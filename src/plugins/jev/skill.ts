@@ -1,6 +1,6 @@
-import type { PortableSkill } from "../../lib/skills.ts";
+import type { Skill } from "../../host/types.ts";
 
-export const skill: PortableSkill = {
+export const skill: Skill = {
   name: "jev-decision",
   description:
     "Ask Jev to pick a tool, skill or agent, or to classify or score text. Use when the choice is not obvious.",

@@ -6,6 +6,7 @@ import type { Accepted } from "./referee.ts";
 export default {
   StructuredOutput: {
     title: { en: "Structured output", zh: "结构化输出" },
+    isAnswer: true,
     view: ({ output, repaired }: Accepted): View => ({
       summary: { en: "Fits the schema", zh: "符合 Schema" },
       blocks: [

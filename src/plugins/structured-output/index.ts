@@ -23,6 +23,8 @@ export default definePlugin({
     en: "Holds the agent's final answer to your JSON Schema.",
     zh: "让智能体的最终回答符合你的 JSON Schema。",
   },
+  icon:
+    "M9 4H8a2 2 0 0 0-2 2v4l-2 2 2 2v4a2 2 0 0 0 2 2h1M15 4h1a2 2 0 0 1 2 2v4l2 2-2 2v4a2 2 0 0 1-2 2h-1M9.5 12l2 2 3-4",
   fields,
   environment: [SCHEMA_VARIABLE, OUTPUT_VARIABLE],
   tools: [defineTool({
@@ -46,7 +48,7 @@ export default definePlugin({
       name: "json-schema",
       description: { en: "Hold final answers to a JSON Schema", zh: "让最终回答符合 JSON Schema" },
       hint: "<json> | <file> | show | clear",
-      prompt: `From now on, finish every turn by calling ${TOOL_NAME} (or the structured-output action) with your ` +
+      prompt: `From now on, finish every turn by calling ${TOOL_NAME} with your ` +
         "final answer as `output` and the JSON Schema below, unchanged, as `schema`. If it names a file, read that. " +
         'Correct any errors that come back, then reply with the accepted JSON alone. If it says "clear", stop doing ' +
         'this; if it says "show", show the schema in force.',

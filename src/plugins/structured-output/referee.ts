@@ -162,7 +162,7 @@ export class SchemaReferee implements Referee {
     }
     // As people write a path: in quotes, as an @ mention, or from the home folder.
     const path = text.replace(/^@/, "").replace(/^(["'`])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, () => homedir());
-    return readSchemaFile(path, this.#conversation.workspace);
+    return readSchemaFile(path, this.#conversation.currentFolder?.() ?? this.#conversation.workspace);
   }
 }
 

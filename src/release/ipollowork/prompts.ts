@@ -2,8 +2,7 @@
 
 import { actionIdOf } from "../../adapters/ipollowork/names.ts";
 import { packageName } from "../../host/define.ts";
-import type { FinalAnswerRule, Plugin } from "../../host/types.ts";
-import type { PortableSkill } from "../../lib/skills.ts";
+import type { FinalAnswerRule, Plugin, Skill } from "../../host/types.ts";
 import { skillFile } from "../folder.ts";
 import type { Part } from "./schema.ts";
 import { bilingual } from "./texts.ts";
@@ -40,7 +39,7 @@ export function promptsOf({ skill, finalAnswer }: Plugin, route: Route): Part[] 
   return [...skill ? [skillPart(skill, route)] : [], ...finalAnswer ? [commandPart(finalAnswer.command, route)] : []];
 }
 
-function skillPart(skill: PortableSkill, { prefix, howToCall, reword }: Route): Part {
+function skillPart(skill: Skill, { prefix, howToCall, reword }: Route): Part {
   const name = prefix + skill.name;
   const content = `${howToCall}\n\n${reword(skill.unaidedContent ?? skill.content)}`;
   return [

@@ -53,7 +53,7 @@ export function codexTarget(plugin: Plugin, bundle: Bundle): Target {
       add: `keep this file where it is and add these lines to ${config}:\n\n[mcp_servers.${name}]${table}${hooks}`,
       remove: `take the tables that name ${name} out of ${config}, then delete ${folder}`,
     },
-    nextSteps: [
+    nextSteps: () => [
       ...(plugin.finalAnswer ? [`${HOW_TO_TRUST} Each upgrade voids that trust.`] : []),
       `See the settings: ${commandLine(bundle)} config`,
       "Restart Codex.",

@@ -1,22 +1,22 @@
-// Installing into a DSH profile, and finding what is installed in each.
+// Installing into DSH's profiles.
 
 import { join } from "node:path";
-import process from "node:process";
+import { pathToFileURL } from "node:url";
 import { packageName } from "../../../host/define.ts";
-import { variablesOf } from "../../../host/fields.ts";
 import type { Plugin } from "../../../host/types.ts";
-import { isObject, type Json, tryParse } from "../../../lib/json.ts";
-import { patchOf, ROOT_PACKAGE } from "../../../release/folder.ts";
 import type { Bundle } from "../../bundle.ts";
-import { cardOf } from "../../dsh/names.ts";
+import { patchOf } from "../../dsh/manifest.ts";
+import { PATCH } from "../../dsh/names.ts";
+import { copiesIn, hasPackage } from "../../dsh/profile.ts";
 import { dshHome } from "../../standalone/settings-file.ts";
 import { usageError } from "../verb.ts";
-import { type Copy, judgeCopies, namesIn, type Remark, textAt } from "./copies.ts";
 import type { Target } from "./target.ts";
 
-const PATCH = "cordis.patch.yml";
+export function dshTargets(plugin: Plugin, bundle: Bundle, profile: string | undefined): Target[] {
+  return (profile === undefined ? ["web", "headless"] : [profile]).map((name) => targetOf(plugin, bundle, name));
+}
 
-export function dshTarget(plugin: Plugin, bundle: Bundle, profile = "web"): Target {
+function targetOf(plugin: Plugin, bundle: Bundle, profile: string): Target {
   if (!/^[\p{L}\d][\p{L}\d ._-]*$/u.test(profile) || profile === "node_modules") {
     throw usageError("--profile takes the name of a DSH profile, such as web or headless.");
   }
@@ -24,6 +24,7 @@ export function dshTarget(plugin: Plugin, bundle: Bundle, profile = "web"): Targ
   const root = join(dshHome(), "profiles", profile);
   const command = ["dsh", "plugin", "--profile", profile];
   const folder = join(root, "tripod", plugin.id);
+  const copies = (): ReturnType<typeof copiesIn> => copiesIn(plugin, dshHome(), root);
   return {
     title: `DSH profile ${profile}`,
     needs: ["dsh", "pnpm"],
@@ -33,52 +34,22 @@ export function dshTarget(plugin: Plugin, bundle: Bundle, profile = "web"): Targ
     // Relative to the profile, because on Windows DSH passes the path to pnpm unquoted.
     steps: [{ add: [...command, "add", `link:tripod/${plugin.id}`], remove: [...command, "remove", name] }],
     isRegistered: () => hasPackage(root, name),
+    otherRoute: () => copies().find(({ via, howToEnable }) => via !== name && !howToEnable)?.via,
+    howToEnable: () => copies().find(({ via }) => via === name)?.howToEnable,
     byHand: {
+      // As a URL: DSH 0.1 cannot import a Windows path, and 0.2 saves no settings to a row that names a path.
       add: `keep this file where it is and add these lines to ${join(root, PATCH)}, in place of any "[]":\n\n` +
-        patchOf([{ id: name, name: bundle.path }]),
+        patchOf([{ id: name, name: pathToFileURL(bundle.path).href }]),
       remove: `take ${name} out of both lists in ${join(root, "package.json")}, then delete ${folder}`,
     },
-    nextSteps: ["Restart DSH.", `Set the plugin up in ${cardOf(plugin)}.`],
+    nextSteps(version) {
+      // The one place that goes by number, since DSH is not running.
+      const isOld = /^0\.1\.[0-5]\b/.test(version);
+      const card = `${isOld ? "Settings → Plugins" : "the sidebar's Plugins"} → ${plugin.title.en}`;
+      const row = `For the profile ${profile}, put its settings in ${
+        join(root, PATCH)
+      }, as \`- {id: ${name}, config: {…}}\`.`;
+      return ["Restart DSH.", profile === "headless" && !isOld ? row : `Set the plugin up in ${card}.`];
+    },
   };
-}
-
-export function examineDsh(plugin: Plugin, bundle: Bundle): Remark[] {
-  const home = dshHome();
-  const remarks = namesIn(home, "profiles").filter((profile) => profile !== "node_modules").flatMap((profile) =>
-    judgeCopies(`DSH profile ${profile}`, copiesIn(plugin, home, profile), bundle, `dsh --profile ${profile}`)
-  );
-  return remarks.length > 0 ? [...remarks, ownSettings(plugin, home)] : [];
-}
-
-function copiesIn(plugin: Plugin, home: string, profile: string): Copy[] {
-  const root = join(home, "profiles", profile);
-  const packages = [packageName(plugin), ROOT_PACKAGE].filter((name) => hasPackage(root, name)).map((via) => ({
-    via,
-    version: manifestEntry(join(root, "node_modules", via), "version")?.toString() ?? null,
-  }));
-  const row = new RegExp(`^[^#\\n]*\\b${plugin.id}\\.mjs`, "m");
-  const patches = [join(root, PATCH), join(home, PATCH)].filter((patch) => row.test(textAt(patch)));
-  return [...packages, ...patches.map((patch) => ({ via: `a row in ${patch}` }))];
-}
-
-/** Only DSH can resolve its settings, so this goes no further than the names of the keys that it holds. */
-function ownSettings(plugin: Plugin, home: string): Remark {
-  const stores = `${textAt(home, ".credentials.yaml")}\n${textAt(home, ".env")}`;
-  const wanted = Object.values(plugin.fields)
-    .flatMap((field) => field.kind === "secret" && field.shownOn !== "standalone" ? variablesOf(field) : []);
-  const found = wanted.filter((name) => process.env[name] || new RegExp(`^[^#\\n]*\\b${name}\\b`, "m").test(stores));
-  const key = found.length > 0
-    ? ` It has ${found.join(", ")}.`
-    : " It has no key yet: save one there, if you need one.";
-  return { text: `DSH keeps its own settings, in ${cardOf(plugin)}.${wanted.length > 0 ? key : ""}` };
-}
-
-function hasPackage(profileFolder: string, name: string): boolean {
-  const dependencies = manifestEntry(profileFolder, "dependencies");
-  return isObject(dependencies) && name in dependencies;
-}
-
-function manifestEntry(folder: string, key: string): Json | undefined {
-  const manifest = tryParse(textAt(folder, "package.json"));
-  return isObject(manifest) ? manifest[key] : undefined;
 }

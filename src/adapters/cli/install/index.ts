@@ -4,24 +4,50 @@ import { readFileSync } from "node:fs";
 import { messageOf, PluginError } from "../../../host/errors.ts";
 import { removeTree } from "../../../lib/files.ts";
 import { runProgram } from "../../../lib/programs.ts";
-import { folderOf } from "../../../release/folder.ts";
+import { type Files, folderOf } from "../../../release/folder.ts";
 import { writeFolder } from "../../../release/write.ts";
 import { commandLine, shellWord } from "../../standalone/host.ts";
 import { type Invocation, type Output, usageError } from "../verb.ts";
 import { codexTarget } from "./codex.ts";
-import { dshTarget } from "./dsh.ts";
+import { dshTargets } from "./dsh.ts";
 import type { Target } from "./target.ts";
 
 const MAX_OUTPUT_SHOWN = 2000;
 
 export function install(invocation: Invocation): Output {
   const { plugin, bundle } = invocation;
-  const target = targetOf(invocation);
-  requirePrograms(target.needs, target.byHand.add);
+  const targets = targetsOf(invocation);
+  const [version = ""] = requirePrograms(targets, "add");
+  const files = folderOf(plugin, bundle, readFileSync(bundle.path, "utf8"));
+  const [lines, steps]: [string[], string[]] = [[], []];
+  let failed = false;
+  for (const target of targets) {
+    const other = target.isRegistered() ? undefined : target.otherRoute?.();
+    if (other) {
+      lines.push(`${target.title} has it already, from ${other}. Upgrade that, or remove it and run install again.`);
+      continue;
+    }
+    const replaces = target.isRegistered() ? " It replaces the earlier copy; settings and records are kept." : "";
+    installInto(target, files, lines);
+    lines.push(`Installed ${plugin.title.en} ${bundle.version} in ${target.title}, from ${target.folder}.${replaces}`);
+    const howToEnable = target.howToEnable?.();
+    if (howToEnable) lines.push(`It is switched off there, and stays off. ${howToEnable}`);
+    failed ||= !!howToEnable;
+    steps.push(...target.nextSteps(version.trim()));
+  }
+  const next = [...new Set(steps), `Check the result: ${commandLine(bundle)} doctor`];
+  return {
+    text: [...lines, "Next:", ...next.map((step, index) => `${index + 1}. ${step}`)].join("\n"),
+    failed: failed || steps.length === 0,
+  };
+}
+
+/** `done` tells of the targets before this one. */
+function installInto(target: Target, files: Files, done: string[]): void {
   const isFirst = !target.isRegistered();
   const undo: string[][] = [];
   try {
-    writeFolder(target.folder, target.layout(folderOf(plugin, bundle, readFileSync(bundle.path, "utf8"))));
+    writeFolder(target.folder, target.layout(files));
     for (const { add, remove } of target.steps) {
       run(add);
       undo.unshift(remove);
@@ -32,55 +58,56 @@ export function install(invocation: Invocation): Output {
       undo.forEach(failureOf);
       deleteCopy(target);
     }
-    const state = isFirst ? "Nothing was installed" : "The plugin stays installed";
-    throw new PluginError("install_failed", `${messageOf(error)}\n${state}. Correct this and run install again.`);
+    const state = `${isFirst ? "Nothing was installed" : "The plugin stays installed"} in ${target.title}`;
+    const lines = [messageOf(error), ...done, `${state}. Correct this and run install again.`];
+    throw new PluginError("install_failed", lines.join("\n"));
   }
-  const steps = [...target.nextSteps, `Check the result: ${commandLine(bundle)} doctor`];
-  return {
-    text: [
-      `Installed ${plugin.title.en} ${bundle.version} in ${target.title}, from ${target.folder}.`,
-      isFirst ? "Next:" : "It replaces the earlier copy; settings and records are kept. Next:",
-      ...steps.map((step, index) => `${index + 1}. ${step}`),
-    ].join("\n"),
-  };
 }
 
 export function uninstall(invocation: Invocation): Output {
   const { plugin, bundle } = invocation;
-  const target = targetOf(invocation);
-  const isRegistered = target.isRegistered();
-  if (isRegistered) requirePrograms(target.needs, target.byHand.remove);
-  try {
-    if (isRegistered) { for (const { remove } of target.steps.toReversed()) run(remove); }
-    deleteCopy(target);
-  } catch (error) {
-    throw new PluginError("uninstall_failed", `${messageOf(error)}\nCorrect this, or ${target.byHand.remove}`);
+  const targets = targetsOf(invocation);
+  const registered = targets.filter((target) => target.isRegistered());
+  requirePrograms(registered, "remove");
+  for (const target of targets) {
+    try {
+      if (registered.includes(target)) { for (const { remove } of target.steps.toReversed()) run(remove); }
+      deleteCopy(target);
+    } catch (error) {
+      throw new PluginError("uninstall_failed", `${messageOf(error)}\nCorrect this, or ${target.byHand.remove}`);
+    }
   }
+  const titles = (some: Target[]): string => some.map(({ title }) => title).join(" and ");
   return {
-    text: isRegistered
-      ? `Removed ${plugin.title.en} from ${target.title}; restart it. Settings, keys and records are kept.`
-      : `${target.title} has no copy that install made. To find others: ${commandLine(bundle)} doctor`,
+    text: registered.length > 0
+      ? `Removed ${plugin.title.en} from ${titles(registered)}; restart it. Settings, keys and records are kept.`
+      : `There is no copy that install made in ${titles(targets)}. To find others: ${commandLine(bundle)} doctor`,
   };
 }
 
-function targetOf({ plugin, bundle, operands: [harness], options: { profile } }: Invocation): Target {
-  if (harness === "dsh") return dshTarget(plugin, bundle, profile?.toString());
+function targetsOf({ plugin, bundle, operands: [harness], options: { profile } }: Invocation): Target[] {
+  if (harness === "dsh") return dshTargets(plugin, bundle, profile?.toString());
   if (harness !== "codex") throw usageError("Name a harness: dsh or codex.");
   if (profile !== undefined) throw usageError("--profile is for dsh only.");
-  return codexTarget(plugin, bundle);
+  return [codexTarget(plugin, bundle)];
 }
 
 function deleteCopy({ link, folder }: Target): void {
   for (const path of [link, folder]) if (path) removeTree(path);
 }
 
-function requirePrograms(programs: string[], byHand: string): void {
-  for (const program of programs) {
-    const failure = failureOf([program, "--version"]);
-    if (!failure) continue;
+/** Returns what each program says of its version. */
+function requirePrograms(targets: Target[], action: "add" | "remove"): string[] {
+  return [...new Set(targets.flatMap(({ needs }) => needs))].map((program) => {
+    const { ok, output } = runProgram(program, ["--version"]);
+    if (ok) return output;
+    const byHand = targets.map(({ byHand }) => byHand[action]).join("\nLikewise, ");
     const step = `Install ${program}, put it on the PATH and try again. Or, by hand, ${byHand}`;
-    throw new PluginError("program_missing", `${failure}\nNothing was changed. ${step}`);
-  }
+    throw new PluginError(
+      "program_missing",
+      `${describeFailure([program, "--version"], output)}\nNothing was changed. ${step}`,
+    );
+  });
 }
 
 function run(words: string[]): void {
@@ -92,10 +119,13 @@ function run(words: string[]): void {
 function failureOf(words: string[]): string | undefined {
   const [program = "", ...args] = words;
   const { ok, output } = runProgram(program, args);
-  if (ok) return undefined;
+  return ok ? undefined : describeFailure(words, output);
+}
+
+function describeFailure(words: string[], output: string): string {
   const cause = output.replace(/Stack backtrace:[^]*/, "").trim().slice(-MAX_OUTPUT_SHOWN);
   // How Codex and pnpm report a folder that Windows will not let them replace.
   const isHeld = /\(os error (5|32)\)|\bEBUSY\b/.test(cause);
-  const step = isHeld ? `\nA running ${program} may be holding these files. Quit it first.` : "";
+  const step = isHeld ? `\nA running ${words[0]} may be holding these files. Quit it first.` : "";
   return `\`${words.map(shellWord).join(" ")}\` failed:\n${cause}${step}`;
 }

@@ -15,7 +15,12 @@ export interface Target {
   /** Run in order to install. Their opposites, in reverse, uninstall. */
   steps: { add: string[]; remove: string[] }[];
   isRegistered(): boolean;
+  /** What else brings the plugin here, beside which a second copy would do nothing. */
+  otherRoute?(): string | undefined;
+  /** Undefined unless the user has switched the copy off. */
+  howToEnable?(): string | undefined;
   /** How to install and uninstall with none of the programs. */
   byHand: Record<"add" | "remove", string>;
-  nextSteps: string[];
+  /** Takes what the harness prints for `--version`. */
+  nextSteps(version: string): string[];
 }

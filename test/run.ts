@@ -1,0 +1,79 @@
+// Runs the test files side by side, each in a process of its own: `run.ts <unit|hosts|all> [part of a name]`.
+import { spawn } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { stripVTControlCharacters } from "node:util";
+import { install } from "./support/hosts.ts";
+import { ROOT } from "./support/setup.mjs";
+
+const [group, filter = ""] = process.argv.slice(2);
+const VERSIONS = process.env.TRIPOD_DSH_VERSION ? [process.env.TRIPOD_DSH_VERSION] : ["0.2", "0.1"];
+
+function filesIn(folder) {
+  return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return entry.name === "node_modules" ? [] : filesIn(path);
+    return path.endsWith(".test.ts") ? path : [];
+  });
+}
+
+/** A host test's name says what it needs. Those of DSH run once on each version. */
+function jobsOf(file) {
+  if (!file.startsWith("test/hosts/")) return group === "hosts" ? [] : { file, needs: [] };
+  if (group === "unit") return [];
+  if (file.includes("upgrade")) return { file, needs: ["DSH 0.1", "DSH 0.2"] };
+  if (!/dsh|browser/.test(file)) return { file, needs: ["packages", "Node 22+"] };
+  return VERSIONS.map((version) => ({
+    file,
+    version,
+    needs: [`DSH ${version}`, ...file.includes("browser") ? ["Chromium"] : []],
+    // Without it only the tests of programs are skipped.
+    likes: version === "0.1" ? [] : ["bubblewrap"],
+  }));
+}
+
+const totals = { passed: 0, failed: 0, skipped: 0 };
+
+async function run({ file, version }) {
+  const started = Date.now();
+  const env = { ...process.env, ...(version && { TRIPOD_DSH_VERSION: version }) };
+  const child = spawn(process.execPath, ["--import", "tsx", file], {
+    cwd: ROOT,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => output += text);
+  const code = await new Promise((done) => child.on("close", done));
+  const text = stripVTControlCharacters(output);
+  const [total, passed] = ["Total", "Passed"].map((word) =>
+    Number(new RegExp(`${word}: +(\\d+)`).exec(text)?.[1] ?? 0)
+  );
+  const skips = text.match(/Skipped ".*/g) ?? [];
+  const failed = total - passed || Number(code !== 0 || total + skips.length === 0);
+  totals.passed += passed;
+  totals.failed += failed;
+  totals.skipped += skips.length;
+  const name = `${file}${version ? ` on DSH ${version}` : ""}`;
+  console.log(`${failed ? "FAIL" : "ok  "}  ${name}: ${passed} in ${((Date.now() - started) / 1000).toFixed(1)} s`);
+  for (const line of failed ? [text] : skips) console.log(`      ${line}`);
+}
+
+const jobs = filesIn("test").filter((file) => file.includes(filter)).flatMap(jobsOf);
+const wanted = new Set(jobs.flatMap(({ needs, likes = [] }) => [...needs, ...likes]));
+const missing = new Map([...wanted].map((host) => [host, install(host)]).filter(([, cause]) => cause));
+// The slow ones first, so that no core waits for the last of them.
+const queue = jobs.filter(({ needs }) => !needs.some((host) => missing.has(host)))
+  .sort((a, b) => b.needs.length - a.needs.length);
+totals.skipped += jobs.length - queue.length;
+
+// One more than there are cores, since the tests spend much of their time waiting.
+await Promise.all(Array.from({ length: availableParallelism() + 1 }, async () => {
+  while (queue.length > 0) await run(queue.shift());
+}));
+
+for (const [host, cause] of missing) console.log(`Not tested with ${host}: ${cause}.`);
+console.log(`${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);
+process.exitCode = totals.failed > 0 || (missing.size > 0 && process.env.TRIPOD_REQUIRE_HOSTS) ? 1 : 0;
