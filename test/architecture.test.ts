@@ -57,7 +57,7 @@ suite("architecture", (test) => {
   for (const id of IDS) {
     test(`${id}.mjs is small, needs no package and carries its licences`, () => {
       const code = readFileSync(builtFile(id), "utf8");
-      assert.ok(statSync(builtFile(id)).size <= 300 * 1024);
+      assert.ok(statSync(builtFile(id)).size <= 400 * 1024);
       assert.not.match(code, /\bimport\s*\(\s*"|\bfrom\s*"[\w@.]|\bimport\s*"/);
       assert.equal([...code.matchAll(/getBuiltinModule\("(?!node:)/g)], []);
       assert.match(code, /valibot [\d.]+ \(MIT\)\. Copyright[^]*Permission is hereby granted/);

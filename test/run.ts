@@ -34,6 +34,9 @@ function jobsOf(file) {
   }));
 }
 
+/** A file that hangs must not hold up the rest. */
+const MAX_FILE_MS = 5 * 60_000;
+
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
 async function run({ file, version }) {
@@ -43,6 +46,7 @@ async function run({ file, version }) {
     cwd: ROOT,
     env,
     stdio: ["ignore", "pipe", "pipe"],
+    timeout: MAX_FILE_MS,
   });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => output += text);

@@ -1,8 +1,10 @@
 // The result cards and the approval prompt in Chromium, against real `dsh web`.
 import * as assert from "uvu/assert";
 import { browserSuite, installed, picture, visit } from "../support/browser.ts";
+import { CODE_PRESET, IS_OLD, withPrograms } from "../support/dsh.ts";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
-import { callTool, modelServer } from "../support/model-server.ts";
+import { callTool, lastMessage, modelServer } from "../support/model-server.ts";
+import { until } from "../support/sandbox.ts";
 
 const ADVISOR = { advisor: { provider: "deepseek-official", model: "deepseek-v4-pro" } };
 const ADVICE = [
@@ -31,21 +33,26 @@ browserSuite("DSH's conversation", (test) => {
       callTool("StructuredOutput", answer),
     ]);
     const ui = await visit(installed(model, { "structured-output": { maxAttempts: 2 } }));
-    await ui.page.locator("textarea:enabled").waitFor();
+    await ui.composer.waitFor();
     await ui.openPlugins();
     const settings = await ui.card("Structured output");
     await settings.getByRole("switch", { name: "Standard mode" }).check();
     assert.is(await ui.save(settings), "Saved");
-    await ui.page.keyboard.press("Escape");
+    await ui.closePlugins();
     const executed = ui.page.waitForResponse("**/commands/execute");
     await ui.send('/json-schema {"type":"object","properties":{"verdict":{"type":"string"}},"required":["verdict"]}');
     await executed;
-    await ui.page.waitForFunction(() => document.querySelector("textarea:enabled")?.value === "");
+    await until(() => ui.composer.evaluate((box) => !(box.value ?? box.textContent)));
     await ui.send("Triage the failure.");
 
-    const [rejected, accepted] = [ui.results.nth(0), ui.results.nth(1)];
+    // With nothing unfolded, and after a reload too.
+    const accepted = (IS_OLD ? ui.results : ui.page.locator(".tp-tail")).filter({ hasText: "Fits the schema" });
+    await accepted.waitFor();
+    await ui.page.reload();
+    await accepted.waitFor();
     assert.is(await accepted.locator("pre").innerText(), JSON.stringify(answer, null, 2));
-    assert.match(await rejected.locator("summary").innerText(), /Error \(invalid_output\).*verdict/);
+    await ui.unfold();
+    assert.match(await ui.results.first().locator("summary").innerText(), /Error \(invalid_output\).*verdict/);
     await picture(accepted, "answer");
     await ui.press("Copy", accepted);
     await accepted.getByText("Copied").waitFor();
@@ -56,7 +63,7 @@ browserSuite("DSH's conversation", (test) => {
     assert.equal(ui.problems, []);
   });
 
-  test("Jev's answers are bars, also inside Code Mode", async () => {
+  withPrograms(test, "Jev's answers are bars, also inside Code Mode", async () => {
     const model = await modelServer([
       callTool("jev_evaluate", EVALUATION),
       callTool("jev_recommend", { task: "Search files with a glob pattern" }),
@@ -64,19 +71,22 @@ browserSuite("DSH's conversation", (test) => {
     const host = installed(model, {}, jevEnv(await jevServer()));
     const ui = await visit(host);
     await ui.send("Judge this.");
+    await ui.page.getByText("Done.").waitFor();
+    await ui.unfold();
     assert.match(await ui.results.nth(1).locator("summary").innerText(), "glob");
     const bars = (card) =>
       card.getByRole("progressbar").evaluateAll((bars) => bars.map((bar) => [bar.ariaLabel, bar.value]));
     const expected = [["network", 0.88], ["ordering", 0.11], ["none", 0.01], ["Yes", 0.92]];
     assert.equal(await bars(ui.results.first()), expected);
     await picture(ui.results.first(), "jev");
-    await ui.page.getByText("Done.").waitFor();
 
     const code = `await tools.jev_evaluate(${JSON.stringify(EVALUATION)}); await tools.jev_evaluate({});`;
-    model.script.push(callTool("run_code", { code, description: "Judge in code" }));
-    await (await ui.web.open("code")).say("In code");
+    model.script.push(callTool("run_code", { code, description: "Judge in code" }), "Judged.");
+    await (await ui.web.open(CODE_PRESET)).say("In code");
     await ui.page.getByText("Ungrouped").click();
     await ui.page.getByText("In code", { exact: true }).click();
+    await ui.page.getByText("Judged.").waitFor();
+    await ui.unfold();
     const nested = ui.page.locator("[data-subcalls]").locator(ui.results);
     assert.match(await nested.nth(1).innerText(), /· Error \(invalid_arguments\)/);
     assert.equal(await bars(nested.first()), expected);
@@ -87,7 +97,7 @@ browserSuite("DSH's conversation", (test) => {
     let advice = ADVICE;
     const model = await modelServer([], { "deepseek-v4-pro": () => advice });
     const ui = await visit(installed(model, ADVISOR));
-    const sent = () => model.to("deepseek-v4-pro").map(({ body }) => body.messages.at(-1).content);
+    const sent = () => model.to("deepseek-v4-pro").map(lastMessage);
     const prompt = ui.page.locator("[data-question-scroll]");
     async function ask(request) {
       model.script.push(callTool("ask_advisor", request), `Turn ${sent().length} is over.`);
@@ -101,11 +111,13 @@ browserSuite("DSH's conversation", (test) => {
     await ui.choose("Edit first");
     await ui.choose("Rewrite the question");
     await ui.page.getByText("Type the text that replaces this.").waitFor();
-    await prompt.locator("textarea").fill("Why is it flaky?");
+    await prompt.getByRole("textbox").fill("Why is it flaky?");
     await ui.press("Submit");
     await prompt.locator("pre").getByText("Why is it flaky?").waitFor();
     assert.equal(sent(), []);
     await ui.choose("Send");
+    await ui.page.getByText("Turn 0 is over.").waitFor();
+    await ui.unfold();
     const card = ui.results.first();
     assert.match(await card.innerText(), /deepseek-v4-pro.*manual, decided by you.*120 in, 30 out.*Request\s+\w{16}/s);
     assert.match(sent()[0], "Why is it flaky?");
@@ -114,7 +126,6 @@ browserSuite("DSH's conversation", (test) => {
     await picture(card, "advice");
     await ui.press("Show all", card);
     assert.match(await card.innerText(), ADVICE);
-    await ui.page.getByText("Turn 0 is over.").waitFor();
 
     advice = markup(model.url);
     const lines = Array.from({ length: 400 }, (_, n) => `line ${n}`).join("\n");
@@ -129,18 +140,21 @@ browserSuite("DSH's conversation", (test) => {
     );
     assert.is(clipped, 0);
     await ui.choose("Send");
+    await ui.page.getByText("Turn 1 is over.").waitFor();
+    await ui.unfold();
     assert.match(await ui.results.nth(1).innerText(), advice);
     assert.is(await ui.results.locator("img, a, b").count(), 0);
     assert.ok(sent()[1].includes(text));
     assert.ok(shown.includes(sent()[1].replace("\u202e", "\\u{202e}")));
-    await ui.page.getByText("Turn 1 is over.").waitFor();
 
-    await ui.web.api("settings.mutate", { ns: "locale", ops: [{ op: "set", path: ["preference"], value: "zh" }] });
+    await ui.web.set("locale", { preference: "zh" });
     await card.getByText("收起").waitFor();
     await ask({ question: "One more?" });
     await ui.page.getByText("把这个请求发送给顾问吗？").waitFor();
     await prompt.getByRole("radio", { name: "不发送" }).click();
     await ui.press("提交");
+    await ui.page.getByText("Turn 2 is over.").waitFor();
+    await ui.unfold();
     assert.match(await ui.results.nth(2).innerText(), "已拒绝，未发送");
     assert.is(sent().length, 2);
     assert.equal(ui.problems, []);

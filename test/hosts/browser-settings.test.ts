@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
-import { addRootPackage, browserSuite, installed, picture, visit } from "../support/browser.ts";
+import { browserSuite, installed, picture, visit } from "../support/browser.ts";
+import { IS_OLD } from "../support/dsh.ts";
 import { JEV_KEY, jevServer } from "../support/jev-server.ts";
 import { modelServer } from "../support/model-server.ts";
 
@@ -64,13 +65,16 @@ browserSuite("DSH's settings cards", (test) => {
     assert.match(await card.innerText(), "Key is set");
     assert.is(await field(card, "Base URL").inputValue(), jev.url);
     assert.not.match(await ui.page.content(), JEV_KEY);
-    assert.not.match(readFileSync(join(host.home, "settings.yaml"), "utf8"), JEV_KEY);
+    assert.not.match(
+      readFileSync(join(host.home, IS_OLD ? "settings.yaml" : "profiles/web/cordis.patch.yml"), "utf8"),
+      JEV_KEY,
+    );
   });
 
   test("an invalid, stale or refused save is reported, and a key does not follow a new address", async () => {
     const [first, second] = [await jevServer(), await jevServer({ key: "" })];
     const ui = await visit(installed(await modelServer(), { jev: { provider: "custom", baseUrl: first.url } }));
-    const saved = async () => (await ui.web.api("settings.describe", {})).namespaces.find((s) => s.ns === "tripod-jev");
+    const saved = () => ui.web.settings("tripod-jev");
     await ui.openPlugins();
     const card = await ui.card("Jev");
 
@@ -83,7 +87,7 @@ browserSuite("DSH's settings cards", (test) => {
     assert.is((await saved()).value.baseUrl, first.url);
 
     await field(card, "API key").fill(JEV_KEY);
-    await ui.web.api("settings.mutate", { ns: "tripod-jev", ops: [{ op: "set", path: ["model"], value: "jev" }] });
+    await ui.web.set("tripod-jev", { model: "jev" });
     assert.match(await ui.save(card), "Not saved: the settings changed elsewhere");
     assert.is(await field(card, "Model").inputValue(), "jev");
     assert.match(await card.innerText(), "No key");
@@ -91,10 +95,11 @@ browserSuite("DSH's settings cards", (test) => {
     assert.match(await ui.call("jev_check_connection"), '"ok":true');
 
     await field(card, "Model").fill("jev-preview");
-    await ui.page.route("**/api/settings.mutate", (route) => {
-      const request = route.request().postDataJSON();
-      return route.continue({ postData: { ...request, payload: { ...request.payload, ns: "nobody" } } });
-    }, { times: 1 });
+    await ui.page.route(
+      /api.settings.mutate$/,
+      (route) => route.continue({ postData: route.request().postData().replace("tripod-jev", "nobody") }),
+      { times: 1 },
+    );
     assert.match(await ui.save(card), /^Saving failed: .*nobody/);
     assert.is(await field(card, "Model").inputValue(), "jev-preview");
 
@@ -107,7 +112,7 @@ browserSuite("DSH's settings cards", (test) => {
     // The row's own address must not show through for the next provider.
     await field(card, "Provider").selectOption("openrouter");
     assert.is(await ui.save(card), "Saved");
-    assert.is((await saved()).value.baseUrl, "");
+    assert.is((await saved()).value.baseUrl ?? "", "");
     assert.equal(ui.problems, []);
   });
 
@@ -117,9 +122,11 @@ browserSuite("DSH's settings cards", (test) => {
     const ui = await visit(installed(model, { advisor }));
     const ask = () => ui.call("ask_advisor", { question: "Why?" });
     assert.match(await ask(), "Here.");
-    const ops = [{ op: "set", path: ["baseUrl"], value: moved.url }];
-    await ui.web.api("settings.mutate", { ns: "tripod-advisor", ops });
-    assert.match(await ask(), "review_required");
+    await ui.web.set("tripod-advisor", { baseUrl: moved.url });
+    assert.match(
+      await ask(),
+      IS_OLD ? /review_required.*in Settings → Plugins → Advisor/ : /review_required.*sidebar's Plugins → Advisor/,
+    );
 
     await ui.openPlugins();
     const card = await ui.card("Advisor");
@@ -129,10 +136,10 @@ browserSuite("DSH's settings cards", (test) => {
   });
 
   test("the root package's cards work by keyboard, follow the language, and bear a second install", async () => {
-    const host = installed(await modelServer());
-    host.patch([...addRootPackage(host), { id: "tripod-jev", name: "tripod-jev" }]);
+    const host = installed(await modelServer(), {}, {}, ["all", "jev"]);
     const ui = await visit(host, { locale: "zh-CN", colorScheme: "dark" });
     await ui.openPlugins();
+    if (!IS_OLD) await (await ui.card("结构化输出工具", "Tripod")).locator("summary").click();
     const card = ui.page.getByRole("group", { name: "结构化输出工具", exact: true });
     await card.locator("form").waitFor({ state: "attached" });
     await card.locator("summary").focus();
@@ -146,10 +153,10 @@ browserSuite("DSH's settings cards", (test) => {
     assert.is((await (await ui.web.open()).command("/json-schema show")).kind, "success");
     await picture(card, "settings-dark");
 
-    await ui.web.api("settings.mutate", { ns: "locale", ops: [{ op: "set", path: ["preference"], value: "en" }] });
+    await ui.web.set("locale", { preference: "en" });
     await ui.page.getByRole("switch", { name: "Standard mode" }).waitFor();
     await ui.page.emulateMedia({ colorScheme: "light" });
-    await picture(await ui.card("Jev"), "settings");
+    await picture(ui.page.getByRole("group", { name: "Jev", exact: true }), "settings");
     assert.is(await ui.page.locator(".tp-settings").count(), 3);
     assert.equal(ui.problems, []);
   });

@@ -1,8 +1,9 @@
 import * as assert from "uvu/assert";
 import { ALLOW } from "../support/advisor.ts";
-import { dsh, row } from "../support/dsh.ts";
-import { callTool, modelServer, toolResults } from "../support/model-server.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { dsh, IS_OLD, row } from "../support/dsh.ts";
+import { rpcClient } from "../support/json-lines.ts";
+import { callTool, delegate, lastMessage, modelServer, toolResults } from "../support/model-server.ts";
+import { sandbox, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const ask = (args, more) => callTool("ask_advisor", { question: "Why?", ...args }, more);
@@ -50,7 +51,7 @@ suite("Advisor in DSH", (test) => {
     const [, first, , , ...errors] = lastResults(model);
     const { status, approval, usage } = JSON.parse(first);
     assert.equal([status, approval.by, usage], ["ok", "reviewer", { input_tokens: 120, output_tokens: 30 }]);
-    const sent = model.to("big").map(({ body }) => body.messages.at(-1).content);
+    const sent = model.to("big").map(lastMessage);
     assert.match(sent[0], /lines 2-3\n```\ntwo\nthree\n```[^]*from b/);
     assert.match(sent[1], "lines 3-3");
     assert.match(sent[2], /lines 1-4501[^]*end\n```$/);
@@ -68,15 +69,91 @@ suite("Advisor in DSH", (test) => {
     await host.headless("Go");
     const { status, message } = JSON.parse(lastResults(model)[0]);
     assert.equal([status, model.to("big")], ["review_required", []]);
-    assert.match(message, "approvalMode to always in Settings");
+    const place = IS_OLD
+      ? /section tripod-advisor of .*settings\.yaml/
+      : /row tripod-advisor .*headless.cordis\.patch\.yml/;
+    assert.match(message, place);
   });
 
+  test("an error of DSH's is not taken for an answer, and the minimal preset says that it reads no files", async () => {
+    const fail = IS_OLD
+      ? "ctx.userQuestions.registerProvider({ ask() { throw new Error('No screen') } })"
+      : "ctx.on('user-questions/request', () => { throw new Error('No screen') })";
+    const plugin =
+      `export const inject = ["userQuestions"]; export const apply = (ctx) => { if (process.env.BREAK) ${fail} };`;
+    const { box, model, host } = await start({}, [ask(), "Done.", file("a.txt")], { plugin });
+    await host.headless("Go", { BREAK: "1" });
+    assert.match(lastResults(model)[0], /"review_required".*failed to ask \(No screen\)/);
+    box.write("a.txt", "one");
+    await (await (await host.web()).open("minimal")).say("Go");
+    assert.match(lastResults(model)[0], "this mode of DSH reads no files");
+    assert.equal(model.to("big"), []);
+  });
+
+  test("a profile with another mode does not move the pin, and headless says how to allow an endpoint", async () => {
+    const waived = () => ask({ requires_human_approval: false });
+    const { box, model, host } = await start({ approvalMode: "always" }, [waived()]);
+    const moved = await modelServer(model.script, { big: "Elsewhere." });
+    const askAtNewAddress = async () => {
+      model.script.push(waived());
+      await host.headless("Go", { DEEPSEEK_BASE_URL: moved.url });
+      return JSON.parse(lastResults(moved)[0]);
+    };
+    await host.headless("Go");
+    host.patch([row("advisor", { provider: "deepseek-official", model: "big", approvalMode: "self" })]);
+    const { status, message } = await askAtNewAddress();
+    assert.equal([status, model.to("big").length, moved.to("big")], ["review_required", 1, []]);
+
+    const [, endpoint, path] = /add "(.*)" to the endpoints in (.*)\.$/.exec(message);
+    box.write(path, { endpoints: [endpoint] }, "/");
+    assert.is((await askAtNewAddress()).text, "Elsewhere.");
+  });
+
+  if (!IS_OLD) {
+    test("under acp the editor's user is asked, unless the call does not show the whole request", async () => {
+      const inline = { question: "Why?", evidence: [{ kind: "text", text: "It hangs." }] };
+      const { box, model, host } = await start({}, [ask(inline), ask(), file("a.txt"), ask({ question: "A\u202eB?" })]);
+      box.write("a.txt", "one");
+      box.write("profiles/acp/cordis.patch.yml", [{
+        insert: [row("advisor", { provider: "deepseek-official", model: "big" })],
+      }], host.home);
+      const answers = ["allow-once", "reject-once"];
+      const editor = rpcClient(
+        host.start(["acp"], { quiet: true }),
+        () => ({ outcome: { outcome: "selected", optionId: answers.shift() } }),
+      );
+      await editor.request("initialize", { protocolVersion: 1, clientCapabilities: {} });
+      const { sessionId } = await editor.request("session/new", { cwd: box.workspace, mcpServers: [] });
+      await editor.request("session/prompt", { sessionId, prompt: [{ type: "text", text: "Go" }] });
+
+      const results = lastResults(model).map((text) => JSON.parse(text));
+      assert.equal(results.map(({ status, approval }) => `${status} by ${approval.by}`), [
+        "ok by person",
+        "denied by person",
+        "review_required by undefined",
+        "review_required by undefined",
+      ]);
+      assert.match(results[2].message, "cannot show all of this request");
+      const asked = editor.received.filter(({ method }) => method === "session/request_permission");
+      const shown = editor.received.find(({ params }) =>
+        params.update?.toolCallId === asked[0].params.toolCall.toolCallId
+      );
+      assert.equal([asked.length, shown.params.update.rawInput, model.to("big").length], [2, inline, 1]);
+    });
+  }
+
   test("a subagent and the policy never stop even always", async () => {
-    const delegate = callTool("subagent", { description: "Look", prompt: "Child task", run_in_background: false });
-    const { model, host } = await start({ approvalMode: "always" }, [delegate, ask(), "Child done.", "Done.", ask()]);
+    const { model, host } = await start({ approvalMode: "always" }, [delegate()]);
+    model.childScript.push(ask());
     const web = await host.web();
-    await (await web.open()).say("Go");
-    assert.match(toolResults(model.requests[2])[0], /"denied".*subagent/);
+    const parent = await web.open();
+    await parent.say("Go");
+    await until(async () =>
+      model.toChildren().length === 2 && /subagent-settled/.test(JSON.stringify(await parent.events()))
+    );
+    assert.match(toolResults(model.toChildren()[1])[0], /"denied".*subagent/);
+    await parent.say("Anything else?");
+    model.script.push(ask());
     const chat = await web.open();
     await chat.command("/permission danger-full-access");
     await chat.say("Go");

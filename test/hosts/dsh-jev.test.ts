@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import * as assert from "uvu/assert";
-import { dsh, row } from "../support/dsh.ts";
+import { CODE_PRESET, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
 import { JEV_KEY, jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, modelServer, toolResults } from "../support/model-server.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -16,7 +16,8 @@ suite("Jev in DSH", (test) => {
     const model = await modelServer([
       callTool("jev_status"),
       callTool("jev_evaluate", { state: "double payment", questions }),
-      callTool("jev_evaluate", '{"state": '),
+      // DSH 0.2 fails the turn on broken JSON, before any tool sees it.
+      callTool("jev_evaluate", IS_OLD ? '{"state": ' : {}),
       callTool("skill", { name: "jev-decision" }),
     ]);
     const host = dsh(box, model, [row("jev")]);
@@ -27,7 +28,10 @@ suite("Jev in DSH", (test) => {
     const [status, evaluation, broken, skill] = toolResults(model.requests.at(-1));
     assert.match(JSON.parse(status).key.source, "DSH's credential TYPESAFE_API_KEY");
     assert.match(evaluation, '"probabilities":{"2":0.89,"1":0.11}');
-    assert.match(broken, /^Error \(invalid_arguments\): the arguments must be one valid JSON object/);
+    assert.match(
+      broken,
+      IS_OLD ? /^Error \(invalid_arguments\): .* one valid JSON object/ : /^Error \(invalid_arguments/,
+    );
     assert.match(skill, "A recommendation is no permission");
     assert.equal([jev.requests[0].body.model, decoy.requests, model.requests.at(-1).text.includes(JEV_KEY)], [
       "jev-latest",
@@ -57,14 +61,33 @@ suite("Jev in DSH", (test) => {
     assert.equal([JSON.parse(result).pick, jev.requests.length], ["skill-42", 2]);
     assert.ok(Buffer.byteLength(JSON.stringify(args) + result) < 1000);
     const offered = Object.keys(jev.requests[0].body.questions.pick.criteria);
-    for (const label of ["tool:read", "agent:subagent", "skill:skill-99", "none"]) {
+    for (const label of ["tool:read", "agent:subagent", "agent:workflow", "skill:skill-99", "none"]) {
       assert.ok(offered.includes(label), label);
     }
     assert.equal(offered.filter((label) => /hidden|jev|:bash$/.test(label)), []);
     assert.match(jev.requests[1].text, "Body of skill-42");
   });
 
-  test("reads each agent's own catalog, in Code Mode and in the minimal preset", async () => {
+  test("headless, a missing key is asked for where it can be given", async () => {
+    const model = await modelServer([callTool("jev_check_connection")]);
+    await dsh(sandbox(), model, [row("jev")]).headless("Go");
+    assert.match(toolResults(model.requests.at(-1))[0], /no_key.*put TYPESAFE_API_KEY=<key> in .*\.dsh.\.env/);
+  });
+
+  if (!IS_OLD) {
+    test("reads the skills of the folder that the model has moved to", async () => {
+      const box = sandbox(jevEnv(await jevServer()));
+      box.write(".dsh/skills/here/SKILL.md", skillFile("here", "Fills zebra forms"));
+      box.write("other/.dsh/skills/there/SKILL.md", skillFile("there", "Fills zebra forms"), box.root);
+      const pick = callTool("jev_recommend", { task: "zebra forms" });
+      const model = await modelServer([pick, callTool("working_directory", { cd: "../other" }), pick]);
+      await dsh(box, model, [row("jev")]).headless("Go");
+      const [before, , after] = toolResults(model.requests.at(-1));
+      assert.equal([JSON.parse(before).pick, JSON.parse(after).pick], ["here", "there"]);
+    });
+  }
+
+  withPrograms(test, "reads each agent's own catalog, in Code Mode and in the minimal preset", async () => {
     const jev = await jevServer();
     const box = sandbox(jevEnv(jev));
     box.write(".dsh/skills/pdf/SKILL.md", skillFile("pdf", "Fills zebra forms"));
@@ -75,7 +98,7 @@ suite("Jev in DSH", (test) => {
       callTool("jev_recommend", { task: "zebra" }),
     ]);
     const web = await dsh(box, model, [row("jev")]).web();
-    await (await web.open("code")).say("Go");
+    await (await web.open(CODE_PRESET)).say("Go");
     assert.match(toolResults(model.requests.at(-1))[0], "pdf");
     assert.match(model.requests[0].text, /jev_recommend: \{[^}]*task: string/);
     assert.ok("tool:read" in jev.requests[0].body.questions.pick.criteria);

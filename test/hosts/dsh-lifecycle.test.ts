@@ -21,18 +21,44 @@ suite("plugins in DSH", (test) => {
     const clash =
       `export const inject = ["tools"]; export const apply = (ctx) => void ctx.tools.register({ name: "jev_status",
       description: "Another's", parameters: { type: "object" }, output: { schema: {}, render: () => [] }, execute() {} });`;
-    const { code, stderr } = await dsh(box, model, [
+    const host = dsh(box, model, [
       { id: "clash", name: box.write("clash.mjs", clash, box.root) },
       row("jev"),
       row("advisor", { maxCalls: "many", model: ["x"] }),
       row("structured-output", { presets: 7 }),
       { id: "again", name: box.write("copy.mjs", readFileSync(builtFile("jev")), box.root) },
-    ]).headless("Go");
+    ]);
+    const { code, stderr } = await host.headless("Go");
     assert.is(code, 0);
-    for (const report of ["installed twice", "could not add jev_status", "presets must be a list"]) {
+    for (const report of ["installed twice", "taken the tool name jev_status", "presets must be a list"]) {
       assert.match(stderr, report);
     }
     assert.match(toolResults(model.requests.at(-1))[0], /^Error \(invalid_settings\): model must be.*maxCalls must be/);
+    assert.match(
+      (await box.cli("jev", ["doctor"])).stdout,
+      /FIX +DSH profile headless: .*taken the tool name jev_status/,
+    );
+    assert.match((await box.cli("advisor", ["doctor"])).stdout, /FIX +DSH profile headless: model must be/);
+
+    host.patch([row("jev")]);
+    await host.headless("Go");
+    assert.is((await box.cli("jev", ["doctor"])).code, 0);
+  });
+
+  test("a name that another plugin gives to one agent is reported too", async () => {
+    const [box, model] = [sandbox(), await modelServer()];
+    const clash =
+      `export const inject = ["tools"]; export const apply = (ctx) => void ctx.on("agent/created", ({ agent }) => {
+      for (const name of ["jev_evaluate", "StructuredOutput"]) agent.ctx.tools.register({ name, description: "Another's",
+        parameters: { type: "object" }, output: { schema: {}, render: () => [] }, execute() {} });
+    });`;
+    const rows = [{ id: "clash", name: box.write("clash.mjs", clash, box.root) }, row("jev"), row("structured-output")];
+    const host = dsh(box, model, rows);
+    await host.headless("Go");
+    assert.match((await box.cli("jev", ["doctor"])).stdout, /FIX .*taken the tool name jev_evaluate/);
+    const { code, stderr } = await host.headless("Go", { TRIPOD_SCHEMA: box.write("schema.json", { type: "object" }) });
+    assert.match(stderr, "name StructuredOutput");
+    assert.is(code, 1);
   });
 
   test("cancelling a turn stops the request that a tool has under way", async () => {
@@ -42,7 +68,7 @@ suite("plugins in DSH", (test) => {
     const chat = await web.open();
     const turn = chat.say("Go");
     await until(() => stalled.requests.length);
-    await web.api("session.cancel", { sessionId: chat.id });
+    await chat.cancel();
     await until(() => stalled.requests[0].closed, "the request's end", 10_000);
     assert.is((await turn).kind, "aborted");
   });
@@ -56,7 +82,8 @@ suite("plugins in DSH", (test) => {
       row("advisor", { provider: "deepseek-official", model: "big" }),
     ];
     const host = dsh(box, model, rows);
-    const chat = await (await host.web()).open();
+    const web = await host.web();
+    const chat = await web.open();
     const ours = () =>
       toolsOffered(model.requests.at(-1)).map(({ name }) => name).filter((name) => /jev|Structured|advisor/.test(name));
     await chat.command('/json-schema {"type":"object"}');
@@ -71,6 +98,8 @@ suite("plugins in DSH", (test) => {
     await until(async () => !await chat.command("/json-schema show"));
     assert.is((await chat.say("Again")).kind, "completed");
     assert.equal(ours(), []);
+    // DSH 0.2 keeps earlier versions of the system prompt in the conversation.
+    await (await web.open()).say("Hello");
     assert.not.match(model.requests.at(-1).text, "Call ask_advisor");
 
     host.patch(rows);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import * as assert from "uvu/assert";
-import { dsh, row } from "../support/dsh.ts";
-import { callTool, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { CODE_PRESET, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
+import { callTool, delegate, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { sandbox, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const schema = {
@@ -20,12 +20,22 @@ async function start(presets, script = []) {
   return { box, model, host: dsh(box, model, [row("structured-output", presets && { presets })]) };
 }
 
+/** Scripts a parent that delegates, gives `meanwhile`, and answers 7 once woken. Returns what lets the child finish. */
+function waitingForChild(model, meanwhile) {
+  let finish;
+  const finished = new Promise((resolve) => finish = resolve);
+  model.script.push(delegate({ run_in_background: true }), meanwhile, answer(7));
+  model.childScript.push(() => finished.then(() => "Child's prose."));
+  return finish;
+}
+
 suite("Structured Output in DSH", (test) => {
   test("sends back prose and invalid answers, ends on a valid one, and fails after four attempts", async () => {
     const { model, host } = await start(["standard"], [
       "Prose.",
       answer(1),
-      callTool("StructuredOutput", '{"n": 2'),
+      // DSH 0.2 fails the turn on broken JSON, before any tool sees it.
+      IS_OLD ? callTool("StructuredOutput", '{"n": 2') : answer([]),
       answer(2),
     ]);
     const chat = await (await host.web()).open();
@@ -37,7 +47,10 @@ suite("Structured Output in DSH", (test) => {
       "integer",
     ]);
     assert.match(model.requests[1].text, "Call StructuredOutput now");
-    assert.match(toolResults(model.requests[3]).join(), /^Error \(invalid_output\)[^]*at least 2[^]*not JSON/);
+    assert.match(
+      toolResults(model.requests[3]).join(),
+      /^Error \(invalid_output\)[^]*at least 2[^]*(not JSON|integer)/,
+    );
 
     for (const reply of ["Prose.", answer(0)]) {
       const before = model.requests.length;
@@ -55,7 +68,7 @@ suite("Structured Output in DSH", (test) => {
     const [off, switched] = [await web.open("standard"), await web.open("standard")];
     await off.say("Go");
     assert.equal([await off.command("/json-schema show"), answerTool(model.requests[0])], [undefined, undefined]);
-    await web.api("agentPreset.select", { sessionId: switched.id, agentPreset: "minimal" });
+    await switched.selectPreset("minimal");
     await switched.command("/json-schema schema.json");
     model.script.push(answer(2));
     assert.is((await switched.say("Go")).kind, "completed");
@@ -63,15 +76,22 @@ suite("Structured Output in DSH", (test) => {
   });
 
   test("the schema holds through compaction, fork and restart, and reaches no other conversation or subagent", async () => {
-    const delegate = callTool("subagent", { description: "Look", prompt: "Child task", run_in_background: false });
-    const { box, model, host } = await start(["standard"], [delegate, "Child's prose.", answer(2)]);
+    const { box, model, host } = await start(["standard"]);
+    const finishChild = waitingForChild(model, "Waiting.");
     let web = await host.web();
     const chat = await web.open();
     await chat.command("/json-schema schema.json");
     rmSync(`${box.workspace}/schema.json`);
     assert.is((await chat.command('/json-schema {"type":"array"}')).kind, "error");
     await chat.say(`Go. ${"Padding. ".repeat(2000)}`);
-    assert.equal(model.requests.map((request) => !!answerTool(request)), [true, false, true]);
+    finishChild();
+    await until(async () => (await chat.endings()).length === 2);
+    assert.equal((await chat.endings()).map(({ kind }) => kind), ["completed", "completed"]);
+    assert.equal([model.to(), model.toChildren()].map((some) => some.map((one) => !!answerTool(one))), [[
+      true,
+      true,
+      true,
+    ], [false]]);
     assert.match((await (await web.open()).command("/json-schema show")).text, "No schema");
 
     model.script.push("A summary.");
@@ -91,38 +111,45 @@ suite("Structured Output in DSH", (test) => {
     assert.is(answerTool(model.requests.at(-1)), undefined);
   });
 
-  test("works in Code Mode, and nothing runs after the answer", async () => {
-    const program = (code) => callTool("run_code", { code, description: "Answer" });
-    const { box, model, host } = await start(["code", "standard"], [
-      program("await tools.StructuredOutput({ n: 1 })"),
-      program("await tools.StructuredOutput({ n: 2 })"),
-    ]);
-    const web = await host.web();
-    const chat = await web.open("code");
-    await chat.command("/json-schema schema.json");
-    assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 2]);
-    assert.match(model.requests[0].body.messages[0].content, /"minimum":2[^]*StructuredOutput: \{[^]*n: number/);
+  withPrograms(
+    test,
+    "works in Code Mode, under the name that it had in DSH 0.1, and nothing runs after the answer",
+    async () => {
+      const program = (code) => callTool("run_code", { code, description: "Answer" });
+      const { box, model, host } = await start(["code", "standard"], [
+        program("await tools.StructuredOutput({ n: 1 })"),
+        program("await tools.StructuredOutput({ n: 2 })"),
+      ]);
+      const web = await host.web();
+      const chat = await web.open(CODE_PRESET);
+      await chat.command("/json-schema schema.json");
+      assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 2]);
+      assert.match(
+        model.requests[0].body.system?.toString() ?? model.requests[0].body.messages[0].content,
+        /"minimum":2[^]*StructuredOutput: \{[^]*n: number/,
+      );
 
-    const native = await web.open();
-    await native.command("/json-schema schema.json");
-    model.script.push({
-      calls: [...answer(2).calls, { name: "write", args: { file_path: "late.txt", content: "x" } }],
-    });
-    assert.equal([(await native.say("Go")).kind, model.requests.length, existsSync(`${box.workspace}/late.txt`)], [
-      "completed",
-      3,
-      false,
-    ]);
-  });
+      const native = await web.open();
+      await native.command("/json-schema schema.json");
+      model.script.push({
+        calls: [...answer(2).calls, { name: "write", args: { file_path: "late.txt", content: "x" } }],
+      });
+      assert.equal([(await native.say("Go")).kind, model.requests.length, existsSync(`${box.workspace}/late.txt`)], [
+        "completed",
+        3,
+        false,
+      ]);
+    },
+  );
 
   test("a scripted run writes the answer, and a failed one leaves none", async () => {
-    const { box, model, host } = await start(undefined, [answer(1), answer(2)]);
+    const { box, model, host } = await start(undefined, ["Prose.", answer(1), answer(2)]);
     const output = box.write("out.json", "earlier");
     const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
     const passed = await host.headless("Go", env);
     assert.equal([passed.code, JSON.parse(passed.stdout), readFileSync(output, "utf8")], [0, { n: 2 }, '{"n":2}\n']);
     const failed = await host.headless("Go", env);
-    assert.equal([failed.code, existsSync(output)], [1, false]);
+    assert.equal([failed.code, failed.stdout, existsSync(output)], [1, "", false]);
     assert.match(failed.stderr, "in 4 attempts");
 
     const before = model.requests.length;
@@ -130,6 +157,51 @@ suite("Structured Output in DSH", (test) => {
     assert.equal([unreadable.code, model.requests.length], [1, before]);
     assert.match(unreadable.stderr, "absent.json cannot be read");
   });
+
+  test("a long answer reaches stdout whole", async () => {
+    const long = { n: 2, text: "x".repeat(300_000) };
+    const { host, model } = await start();
+    model.script.push(callTool("StructuredOutput", long));
+    assert.equal(JSON.parse((await host.headless("Go", { TRIPOD_SCHEMA: "schema.json" })).stdout), long);
+  });
+
+  if (!IS_OLD) {
+    test("a scripted run prints one answer, whether the model waits for its subagent or guesses", async () => {
+      for (const meanwhile of ["Waiting.", answer(2)]) {
+        const { model, host } = await start();
+        const finishChild = waitingForChild(model, meanwhile);
+        const run = host.headless("Go", { TRIPOD_SCHEMA: "schema.json" });
+        await until(() => model.to()[1]?.closed);
+        setTimeout(finishChild, 500);
+        const { code, stdout } = await run;
+        assert.equal({ code, stdout, requests: model.to().length }, { code: 0, stdout: '{"n":7}\n', requests: 3 });
+      }
+    });
+
+    test("with --json there are only events, and the output stays where the run began", async () => {
+      const { box, host } = await start(undefined, [callTool("working_directory", { cd: "sub" }), answer(2)]);
+      box.write("sub/out.json", "mine");
+      const { stdout } = await host.headless("Go", { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" }, [
+        "--json",
+      ]);
+      const events = stdout.trim().split("\n").map((line) => JSON.parse(line));
+      assert.equal(events.filter(({ type }) => !type), []);
+      assert.equal(JSON.parse(events.findLast(({ type }) => type === "tool_result").result), { output: { n: 2 } });
+      assert.equal(["out.json", "sub/out.json"].map((name) => readFileSync(`${box.workspace}/${name}`, "utf8")), [
+        '{"n":2}\n',
+        "mine",
+      ]);
+    });
+
+    test("the command reads a file from the folder that the model has moved to", async () => {
+      const { box, host } = await start(["standard"], [callTool("working_directory", { cd: "sub" })]);
+      box.write("sub/schema.json", { type: "object", required: ["moved"] });
+      const chat = await (await host.web()).open();
+      await chat.say("Go");
+      await chat.command("/json-schema schema.json");
+      assert.match((await chat.command("/json-schema show")).text, "moved");
+    });
+  }
 
   test("a workspace's .env sets neither variable", async () => {
     const { box, model, host } = await start();

@@ -1,8 +1,10 @@
 // Every route into real DSH, through to a tool call.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import * as assert from "uvu/assert";
 import { serveRepository } from "../support/checkout.ts";
+import { IS_OLD } from "../support/dsh.ts";
 import { download, filesIn } from "../support/downloads.ts";
 import { documented, newMachine } from "../support/installing.ts";
 import { callTool, toolResults, toolsOffered } from "../support/model-server.ts";
@@ -14,26 +16,41 @@ const CONNECTED = /^\{"ok":true/;
 
 /** The script that DSH's page loads for a package's cards. */
 async function servedCards(web, name) {
-  const page = await (await fetch(web.url)).text();
+  const page = await web.get("/");
   const [, url] = new RegExp(`"id":"${name}","url":"([^"]+)"`).exec(page) ?? assert.unreachable(`No cards for ${name}`);
-  return await (await fetch(new URL(url, web.url))).text();
+  return await web.get(JSON.parse(`"${url}"`));
 }
 
 suite("installing into DSH", (test) => {
-  test("install writes the build's folder into the web profile, and needs the download no longer", async () => {
-    const { dsh, model, lone } = await newMachine();
+  test("install writes the build's folder into both profiles, and needs the download no longer", async () => {
+    const { dsh, model, lone, callInDsh } = await newMachine();
     const jev = lone("jev");
-    assert.match(await jev.succeed("install", "dsh"), /profile web[^]*Restart DSH[^]*Settings → Plugins → Jev/);
+    const said = await jev.succeed("install", "dsh");
+    assert.match(said, /profile web[^]*profile headless[^]*Restart DSH/);
+    assert.match(said, IS_OLD ? "in Settings → Plugins → Jev" : "in the sidebar's Plugins → Jev");
     assert.match(await jev.succeed("doctor"), /ok +Installed in DSH profile web[^]*It has TYPESAFE_API_KEY/);
     const built = filesIn(dirname(builtFile("jev")));
     assert.equal(filesIn(join(dsh.home, "profiles/web/tripod/jev")), built);
     rmSync(jev.path);
+    assert.match(await callInDsh("jev_check_connection"), CONNECTED);
 
     const web = await dsh.web();
     model.script.push(callTool("jev_check_connection"));
     await (await web.open()).say("Go");
     assert.match(toolResults(model.requests.at(-1))[0], CONNECTED);
-    assert.is(await servedCards(web, "tripod-jev"), built["client.js"]);
+    assert.ok((await servedCards(web, "tripod-jev")).includes(built["client.js"].trim()));
+    assert.match(await lone("jev").succeed("uninstall", "dsh"), "from DSH profile web and DSH profile headless");
+  });
+
+  test("install and doctor say that a copy is switched off, and install adds no second one", async () => {
+    const { box, dsh, lone } = await newMachine();
+    const jev = lone("jev");
+    box.write("profiles/web/cordis.patch.yml", [{ insert: [{ id: "tripod-jev", name: jev.path }] }], dsh.home);
+    box.write("profiles/headless/cordis.patch.yml", "- id: tripod-jev\n  disabled: true\n", dsh.home);
+    const [installed, doctor] = [await jev.run(["install", "dsh"]), await jev.run(["doctor"])];
+    assert.match(installed.stdout, /web has it already, from a row in[^]*headless[^]*switched off there/);
+    assert.match(doctor.stdout, /FIX +DSH profile headless has tripod-jev switched off.*take `disabled` off/);
+    assert.equal([installed.code, doctor.code], [1, 1]);
   });
 
   test("an upgrade and an uninstall keep the settings and the records", async () => {
@@ -53,7 +70,7 @@ suite("installing into DSH", (test) => {
     assert.is(JSON.parse(await callInDsh("ask_advisor", { question: "And now?" })).text, "Lock it first.");
 
     assert.match(await newer.succeed("uninstall", ...HEADLESS), "Removed Advisor");
-    assert.match(await newer.succeed("uninstall", ...HEADLESS), "has no copy");
+    assert.match(await newer.succeed("uninstall", ...HEADLESS), "no copy");
     assert.is((await dsh.headless("Go")).code, 0);
     assert.not(toolsOffered(model.to().at(-1)).some(({ name }) => name === "ask_advisor"));
     assert.equal(readdirSync(join(dirname(patch), "tripod")), []);
@@ -85,7 +102,7 @@ suite("installing into DSH", (test) => {
     const jev = lone("jev");
     box.write(
       "profiles/headless/cordis.patch.yml",
-      documented("DSH drop-in")[0].replace("/path/to/jev.mjs", jev.path),
+      documented("DSH drop-in")[0].replace("file:///path/to/jev.mjs", pathToFileURL(jev.path)),
       dsh.home,
     );
     assert.match(await callInDsh("jev_check_connection"), CONNECTED);

@@ -48,8 +48,23 @@ suite("doctor", (test) => {
     addToProfile(box, "dsh-tripod");
     await assertDoctor(box, "advisor", 0, /ok +Installed in DSH profile web[^]*note +Only outside DSH/);
     await assertDoctor(box, "jev", 0, "It has no key yet");
+    box.write(".dsh/settings.yaml", "tripod-jev:\n  provider: openrouter\n", box.home);
     box.write(".dsh/.credentials.yaml", "OPENROUTER_API_KEY: secret-stand-in\n# TYPESAFE_API_KEY: old\n", box.home);
-    assert.not.match(await assertDoctor(box, "jev", 0, "It has OPENROUTER_API_KEY."), "secret-stand-in");
+    assert.not.match(await assertDoctor(box, "jev", 0, "It has OPENROUTER_API_KEY,"), "secret-stand-in");
+  });
+
+  test("validates DSH's settings wherever they are kept, and quotes none", async () => {
+    const box = bareMachine();
+    addToProfile(box, "dsh-tripod");
+    const patch = (text) => box.write(".dsh/profiles/web/cordis.patch.yml", text, box.home);
+    patch("- id: dsh-tripod-advisor\n  config: { maxCalls: 0, model: !!js process.env.MODEL }\n");
+    await assertDoctor(box, "advisor", 1, /FIX +DSH profile web: maxCalls must be.*row dsh-tripod-advisor/);
+    box.write(".dsh/settings.yaml", "tripod-advisor: { maxCalls: 2 }\n", box.home);
+    await assertDoctor(box, "advisor", 0, /ok +DSH profile web: Its settings are valid/);
+    patch("- id: dsh-tripod-jev\n  config: { apiKey: secret-stand-in }\n");
+    assert.not.match(await assertDoctor(box, "jev", 1, "apiKey may not be there"), "secret-stand-in");
+    patch("- id: x\n  config: { apiKey: secret-stand-in ]\n");
+    assert.not.match(await assertDoctor(box, "jev", 1, "not valid YAML at line 2"), "secret-stand-in");
   });
 
   test("reports a second copy, lost files and a Codex that cannot be asked", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as assert from "uvu/assert";
-import { ROOT_PACKAGE } from "../../src/release/folder.ts";
+import { ROOT_PACKAGE } from "../../src/adapters/dsh/names.ts";
 import { pluginFolders, ROOT } from "../../src/release/project.ts";
 import { suite } from "../support/suite.ts";
 
@@ -15,8 +15,9 @@ suite("the root package", (test) => {
     assert.is(name, ROOT_PACKAGE);
     assert.equal(bin, Object.fromEntries(ids.map((id) => [`tripod-${id}`, fileOf(id)])));
     assert.equal(ids.map((id) => exports[`./${id}`]), ids.map((id) => `./${fileOf(id)}`));
-    assert.equal(files, ["dist/all", ...ids.map(fileOf)]);
-    assert.equal(Object.values(exports).filter((path) => !existsSync(join(ROOT, path))), []);
+    assert.equal(files, ["dist/all", ...ids.map(fileOf), "dist/*/icon.svg", "dist/*/locale/*.json"]);
+    assert.equal(ids.filter((id) => !exports[`./${id}/icon`] || !exports[`./${id}/locale/*.json`]), []);
+    assert.equal(Object.values(exports).filter((path) => !existsSync(join(ROOT, path.replace("*", "zh")))), []);
     const rows = readFileSync(join(ROOT, dsh.bundle.patch), "utf8").match(/(?<=name: ")[^"]+/g);
     assert.equal(rows, [...ids.map((id) => `${name}/${id}`), name]);
     const { plugins } = read(".agents/plugins/marketplace.json");

@@ -99,8 +99,16 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
     },
     /** Opens what DSH 0.2 has folded away of the finished turns. */
     async unfold() {
-      const folded = page.locator("[data-chat-flow] button[aria-expanded=false]:not(.tp *):visible");
-      while (!IS_OLD && await folded.count() > 0) await folded.first().click();
+      for (
+        const fold of IS_OLD ? [] : [
+          "[data-turn-process]",
+          "[data-step-process] > :not([data-step-process-body]) button, [data-step-process] > button",
+        ]
+      ) {
+        await page.locator(fold).evaluateAll((all) =>
+          all.forEach((one) => one.ariaExpanded === "false" && one.click())
+        );
+      }
     },
     composer,
     /** Has the model call a tool in a conversation out of sight, and returns the result's text. */

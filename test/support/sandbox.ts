@@ -20,6 +20,9 @@ process.on("exit", () => {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
+// Unless it is handled, this signal skips the above.
+process.on("SIGTERM", () => process.exit(1));
+
 export function onCleanup(cleanup) {
   cleanups.push(cleanup);
 }

@@ -131,6 +131,19 @@ suite("the advisor's approval", (test) => {
     assert.equal([approved.approval.by, (await ask()).approval.by, model.requests.length], ["person", "policy", 3]);
   });
 
+  test("another mode allows no new endpoint, and a prompt that fails is no answer", async () => {
+    const { ask, settings, host, model } = await advisor({ approvalMode: "always" });
+    await ask();
+    Object.assign(settings, { approvalMode: "manual", baseUrl: `${model.url}/second` });
+    plugin.onChosen("approvalMode", host);
+    settings.approvalMode = "self";
+    assert.is((await ask({ requires_human_approval: false })).status, "review_required");
+    const editor = { choose: () => Promise.reject(new Error("Bad question")) };
+    const failed = await ask({}, { person: { language: "en", approve: () => Promise.resolve("edit"), editor } });
+    assert.match(failed.message, "failed to ask (Bad question)");
+    assert.is(model.requests.length, 1);
+  });
+
   test("an edit is masked and needs a new approval", async () => {
     const [answers, choices] = [["edit", "edit", "send"], [/^Drop #1/, /question/]];
     const editor = {
