@@ -103,6 +103,7 @@ export interface Services {
   credentials: { resolve(name: string): Promise<Variable | undefined> };
   dshHomePath(...segments: string[]): string;
   headlessStartup: { json?: boolean };
+  hmr: { executing?: { exit(outside: () => void): void } };
   launchEnvironment: {
     get(name: string): Variable | undefined;
     getFrom(name: string, sources: string[]): Variable | undefined;

@@ -51,7 +51,12 @@ export async function liveSettings(
   ctx.inject(["settings", "webServer", "loader"], ({ settings, loader }) => {
     if (settings.register || Object.keys(pending()).length === 0) return;
     // DSH refuses to write some rows that were added by hand. Their values stay in force all the same.
-    loader.await().then(() => settings.update(placeOf(plugin, ctx).rowId, pending())).catch(() => {});
+    const write = (): void =>
+      void loader.await().then(() => settings.update(placeOf(plugin, ctx).rowId, pending())).catch(() => {});
+    // A plugin that is switched on while DSH runs starts inside a reload, in which nothing may be saved.
+    const reload = ctx.get("hmr")?.executing;
+    if (reload) reload.exit(write);
+    else write();
   });
   return { read: () => read(), onChange: (changed) => void listeners.push(changed) };
 }
