@@ -5,14 +5,14 @@ import { join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
-import { errorText, PluginError } from "./src/host/errors.ts";
+import { errorText, PluginError } from "./src/lib/errors.ts";
 import { buildPlugin, type Built } from "./src/release/bundle.ts";
 import { downloadsOf } from "./src/release/downloads.ts";
 import { marketplaceOf } from "./src/release/folder.ts";
 import { generateKey, loadKey } from "./src/release/keys.ts";
 import { pluginFolders, ROOT, VERSION } from "./src/release/project.ts";
-import { rootPackageFiles } from "./src/release/root-package.ts";
-import { writeFiles, writeFolder } from "./src/release/write.ts";
+import { rootPackageFiles } from "./src/harnesses/dsh/build.ts";
+import { writeFiles, writeFolder } from "./src/lib/generated.ts";
 
 const USAGE = "Usage: build.ts [keygen | release [--publisher ID] [--key-id ID] [--tag vX.Y.Z]]";
 const DIST = join(ROOT, "dist");

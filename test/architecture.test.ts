@@ -4,7 +4,7 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 import * as assert from "uvu/assert";
 import { builtFile, IDS, sandbox } from "./support/sandbox.ts";
-import { ROOT } from "./support/setup.mjs";
+import { ROOT } from "../.ci/setup.mjs";
 import { suite } from "./support/suite.ts";
 
 const SOURCE = join(ROOT, "src");

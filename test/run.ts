@@ -6,7 +6,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
 import { install } from "./support/hosts.ts";
-import { ROOT } from "./support/setup.mjs";
+import { ROOT } from "../.ci/setup.mjs";
 
 const [group, filter = ""] = process.argv.slice(2);
 const VERSIONS = process.env.TRIPOD_DSH_VERSION ? [process.env.TRIPOD_DSH_VERSION] : ["0.2", "0.1"];

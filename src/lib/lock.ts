@@ -1,7 +1,7 @@
 // A lock between processes, as a file that only one of them can create.
 
 import { lstatSync } from "node:fs";
-import { PluginError } from "../host/errors.ts";
+import { PluginError } from "./errors.ts";
 import { claimFile, discardFile, removeFile } from "./files.ts";
 
 /** The work takes milliseconds, so an older lock is a dead process's. */

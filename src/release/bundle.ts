@@ -4,9 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
-import { packageName } from "../host/define.ts";
-import type { Plugin } from "../host/types.ts";
-import { bundleCards } from "./bundle-cards.ts";
+import { packageName } from "../core/define.ts";
+import type { Plugin } from "../core/types.ts";
+import { bundleCards } from "../harnesses/dsh/bundle-cards.ts";
 import { lazyBuiltins, withoutExtras } from "./bundle-plugins.ts";
 import { type Files, folderOf } from "./folder.ts";
 import { ROOT, VERSION } from "./project.ts";
@@ -33,7 +33,7 @@ export async function buildPlugin(folder: string): Promise<Built> {
   const { outputFiles, metafile } = await esbuild.build({
     stdin: {
       contents: `import plugin from ${JSON.stringify(index)};
-        import { createEntry } from "./src/adapters/entry.ts";
+        import { createEntry } from "./src/cli/entry.ts";
         export default createEntry(plugin, ${JSON.stringify(built)}, import.meta);`,
       resolveDir: ROOT,
     },

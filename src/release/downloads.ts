@@ -2,16 +2,16 @@
 
 import { Buffer } from "node:buffer";
 import { createPublicKey, type KeyObject, sign } from "node:crypto";
-import { packageName } from "../host/define.ts";
-import { tarballOf } from "./archives.ts";
+import { packageName } from "../core/define.ts";
+import { tarballOf } from "../lib/archives.ts";
 import type { Built } from "./bundle.ts";
-import { fingerprintOf, sha256 } from "./digest.ts";
+import { fingerprintOf, sha256 } from "../lib/digest.ts";
 import { json } from "./folder.ts";
-import { promptsPackage, servicePackage } from "./ipollowork/packages.ts";
-import { seal, type Signer } from "./ipollowork/seal.ts";
+import { promptsPackage, servicePackage } from "../harnesses/ipollowork/packages.ts";
+import { seal, type Signer } from "../harnesses/ipollowork/seal.ts";
 import { pemOf } from "./keys.ts";
 import { LICENSE, VERSION } from "./project.ts";
-import type { Contents } from "./write.ts";
+import type { Contents } from "../lib/generated.ts";
 
 /** The names under which iPolloWork has registered the key. */
 export interface Registration {

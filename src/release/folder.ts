@@ -1,10 +1,10 @@
 // The files of `dist/<id>/`, which is at once a DSH bundle and a Codex plugin. The build and `install` both write these.
 
-import type { Bundle } from "../adapters/bundle.ts";
-import { listingFiles, patchOf } from "../adapters/dsh/manifest.ts";
-import { HOOK_FIELDS, HOOK_TOOL } from "../adapters/mcp/codex/hooks.ts";
-import { environmentOf, packageName } from "../host/define.ts";
-import type { Plugin, Skill } from "../host/types.ts";
+import type { Bundle } from "../core/bundle.ts";
+import { listingFiles, patchOf } from "../harnesses/dsh/setup/manifest.ts";
+import { HOOK_FIELDS, HOOK_TOOL } from "../harnesses/codex/hooks.ts";
+import { environmentOf, packageName } from "../core/define.ts";
+import type { Plugin, Skill } from "../core/types.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { type Files, json } from "../lib/json-files.ts";
 

@@ -4,11 +4,11 @@ import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:cryp
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { tripodHome } from "../adapters/standalone/settings-file.ts";
-import { PluginError } from "../host/errors.ts";
+import { tripodHome } from "../cli/settings-file.ts";
+import { PluginError } from "../lib/errors.ts";
 import { claimFile } from "../lib/files.ts";
 import { isInside } from "../lib/same-file.ts";
-import { derOf, fingerprintOf } from "./digest.ts";
+import { derOf, fingerprintOf } from "../lib/digest.ts";
 import { ROOT } from "./project.ts";
 
 const KEY_VARIABLE = "TRIPOD_SIGNING_KEY";

@@ -1,10 +1,10 @@
 // Tools' JSON Schemas, worked out by the build so that no harness pays for it at each start.
 
 import { type OverrideActionContext, toJsonSchema } from "@valibot/to-json-schema";
-import type { Bundle } from "../adapters/bundle.ts";
-import type { Plugin, Tool } from "../host/types.ts";
+import type { Bundle } from "../core/bundle.ts";
+import type { Plugin, Tool } from "../core/types.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { lowerSchema } from "../lib/lower.ts";
+import { lowerSchema } from "../harnesses/dsh/lower.ts";
 
 /** llama.cpp writes a grammar rule for each repetition that a limit allows, and gives up in the thousands. */
 const MAX_SHOWN_LIMIT = 256;

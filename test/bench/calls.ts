@@ -9,7 +9,7 @@ import { modelServer } from "../support/model-server.ts";
 import { builtFile, onCleanup, sandbox } from "../support/sandbox.ts";
 import { certificate } from "../support/server.ts";
 import { HOSTS } from "../support/hosts.ts";
-import { ROOT } from "../support/setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 import { startWorker } from "./interfaces.ts";
 import { figure, median, medians, sample, verdict } from "./measure.ts";
 import { advisorSettings, answer, logText, SCHEMA, WORKLOADS } from "./workloads.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as assert from "uvu/assert";
-import { writeFolder } from "../../src/release/write.ts";
+import { writeFolder } from "../../src/lib/generated.ts";
 import { callPlugin, codex } from "../support/codex.ts";
 import { filesIn } from "../support/downloads.ts";
 import { buildFixture } from "../support/fixture.ts";

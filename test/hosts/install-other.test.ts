@@ -10,7 +10,7 @@ import { mcpClient } from "../support/json-lines.ts";
 import { DENO } from "../support/runtimes.ts";
 import { builtFile, IDS } from "../support/sandbox.ts";
 import { certificate, listen } from "../support/server.ts";
-import { ROOT } from "../support/setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 import { suite } from "../support/suite.ts";
 
 suite("installing with npm", (test) => {

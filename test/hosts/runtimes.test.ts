@@ -10,7 +10,7 @@ import { modelServer } from "../support/model-server.ts";
 import { DENO, RUNTIMES } from "../support/runtimes.ts";
 import { builtFile, onCleanup, sandbox } from "../support/sandbox.ts";
 import { certificate } from "../support/server.ts";
-import { ROOT } from "../support/setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 import { suite } from "../support/suite.ts";
 
 for (const [name, [command, ...flags]] of Object.entries(RUNTIMES)) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import * as assert from "uvu/assert";
-import { canonical } from "../../src/release/ipollowork/seal.ts";
+import { canonical } from "../../src/harnesses/ipollowork/seal.ts";
 import { suite } from "../support/suite.ts";
 
 const RUNS = { seed: 8, numRuns: 300 };

@@ -2,7 +2,7 @@
 import process from "node:process";
 import { assertObjectJsonSchema } from "@deepseek-ai/dsh-tools";
 import * as assert from "uvu/assert";
-import { servicePackage } from "../../src/release/ipollowork/packages.ts";
+import { servicePackage } from "../../src/harnesses/ipollowork/packages.ts";
 import { schemasOf } from "../../src/release/schemas.ts";
 import { PLUGINS } from "../support/downloads.ts";
 import { grammarFaults } from "../support/grammar.ts";

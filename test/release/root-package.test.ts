@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as assert from "uvu/assert";
-import { ROOT_PACKAGE } from "../../src/adapters/dsh/names.ts";
+import { ROOT_PACKAGE } from "../../src/harnesses/dsh/names.ts";
 import { pluginFolders, ROOT } from "../../src/release/project.ts";
 import { suite } from "../support/suite.ts";
 

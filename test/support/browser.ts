@@ -7,7 +7,7 @@ import { dsh, IS_OLD } from "./dsh.ts";
 import { onPath } from "./hosts.ts";
 import { callTool, toolResults } from "./model-server.ts";
 import { IDS, onCleanup, sandbox } from "./sandbox.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 import { suite } from "./suite.ts";
 
 const CHROMIUM = onPath("chromium");

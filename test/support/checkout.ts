@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 import { listen } from "./server.ts";
 
 const PARTS = [".agents", ".gitignore", "LICENSE", "build.ts", "dist", "package.json", "src", "tsconfig.json"];

@@ -5,7 +5,7 @@ import { HOSTS } from "./hosts.ts";
 import { rpcClient } from "./json-lines.ts";
 import { callTool } from "./model-server.ts";
 import { until } from "./sandbox.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 /** A reply that calls a plugin's tool, under the name that Codex gives its server. */
 export const callPlugin = (id, name, args) =>

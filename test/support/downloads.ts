@@ -6,7 +6,7 @@ import advisor from "../../src/plugins/advisor/index.ts";
 import jev from "../../src/plugins/jev/index.ts";
 import structuredOutput from "../../src/plugins/structured-output/index.ts";
 import { downloadsOf } from "../../src/release/downloads.ts";
-import { writeFolder } from "../../src/release/write.ts";
+import { writeFolder } from "../../src/lib/generated.ts";
 import { builtFile } from "./sandbox.ts";
 
 export const PLUGINS = [advisor, jev, structuredOutput];

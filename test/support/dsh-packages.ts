@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { IDS } from "./sandbox.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 const APPS = { web: "@deepseek-ai/dsh-web-app", headless: "@deepseek-ai/dsh-headless" };
 

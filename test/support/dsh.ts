@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { connect } from "./dsh-web.ts";
 import { DSH_NODE, dshCommand, onPath } from "./hosts.ts";
 import { builtFile, until } from "./sandbox.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 /** The version under test. */
 export const DSH = process.env.TRIPOD_DSH_VERSION || "0.2";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { buildPlugin } from "../../src/release/bundle.ts";
-import { writeFolder } from "../../src/release/write.ts";
-import { ROOT } from "./setup.mjs";
+import { writeFolder } from "../../src/lib/generated.ts";
+import { ROOT } from "../../.ci/setup.mjs";
 
 let building;
 

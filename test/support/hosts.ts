@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 export const HOSTS = join(ROOT, "test/hosts");
 const CACHE = join(ROOT, ".cache");

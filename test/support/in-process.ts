@@ -1,8 +1,8 @@
 // Calls a plugin's source directly, with a host whose capabilities the test chooses.
 import { join } from "node:path";
-import { errorText } from "../../src/host/errors.ts";
-import { invoke } from "../../src/host/invoke.ts";
-import { resolveSettings, toSecret } from "../../src/host/settings.ts";
+import { errorText } from "../../src/lib/errors.ts";
+import { invoke } from "../../src/core/invoke.ts";
+import { resolveSettings, toSecret } from "../../src/core/settings.ts";
 import { sandbox } from "./sandbox.ts";
 
 /** `settings` and `env` stay live: a test may change them between or during calls. */

@@ -10,7 +10,7 @@ import { dshCommand } from "./hosts.ts";
 import { jevEnv, jevServer } from "./jev-server.ts";
 import { callTool, modelServer, toolResults, toolsOffered } from "./model-server.ts";
 import { builtFile, sandbox } from "./sandbox.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 const QUIET_NPM = { npm_config_update_notifier: "false", npm_config_audit: "false", npm_config_fund: "false" };
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import process from "node:process";
 import { DSH_NODE } from "./hosts.ts";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 // The npm package's launcher is a Node script, whose start-up would count as Deno's.
 const launcher = join(ROOT, "node_modules/deno/bin.cjs");

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ROOT } from "./setup.mjs";
+import { ROOT } from "../../.ci/setup.mjs";
 
 export const IDS = ["jev", "structured-output", "advisor"];
 export const builtFile = (id) => join(ROOT, "dist", id, `${id}.mjs`);

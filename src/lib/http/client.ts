@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import ky, { HTTPError } from "ky";
-import { PluginError } from "../../host/errors.ts";
+import { PluginError } from "../errors.ts";
 import { networkFailure } from "./failures.ts";
 import { type Post, send } from "./transport.ts";
 

@@ -1,6 +1,6 @@
 // Names what went wrong on the way to a service. Only error codes are quoted: a message may hold a proxy's password.
 
-import { PluginError } from "../../host/errors.ts";
+import { PluginError } from "../errors.ts";
 import { ProxyFailure } from "./transport.ts";
 
 export function networkFailure(error: unknown, { host }: URL): PluginError {

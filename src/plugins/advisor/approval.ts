@@ -1,9 +1,9 @@
 // The approval rule: whether the saved policy sends a text on its own, and what happens when it does not.
 
-import { messageOf } from "../../host/errors.ts";
-import type { Call } from "../../host/types.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { Call } from "../../core/types.ts";
 import { clip } from "../../lib/text.ts";
-import { askPerson } from "./ask-person.ts";
+import { askPerson } from "./ask-user.ts";
 import type { Consultation } from "./consultation.ts";
 import { endpointsOf } from "./destination.ts";
 import { type Decision, NotSent } from "./outcome.ts";

@@ -1,7 +1,7 @@
 // `ask_advisor` from end to end: gather, record, approve, check again, send once.
 
-import { PluginError } from "../../host/errors.ts";
-import type { Call } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import type { Call } from "../../core/types.ts";
 import { approve } from "./approval.ts";
 import { Budget } from "./budget.ts";
 import { Consultation, type Identity } from "./consultation.ts";

@@ -1,6 +1,6 @@
 // Which services the settings name, for the advisor and for its reviewer.
 
-import type { Host, ModelService, Secret } from "../../host/types.ts";
+import type { Host, ModelService, Secret } from "../../core/types.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { NotSent } from "./outcome.ts";
 import { KEY_VARIABLE, type Settings } from "./settings.ts";

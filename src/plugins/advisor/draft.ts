@@ -1,6 +1,6 @@
 // The exact text that would be sent: composed, masked and measured.
 
-import { PluginError } from "../../host/errors.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import { maskCredentials, maskPersonalData } from "../../lib/redact/index.ts";
 import { fenced } from "../../lib/text.ts";

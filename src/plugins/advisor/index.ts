@@ -1,9 +1,9 @@
 // Advisor asks a stronger model for advice, under the user's approval policy.
 // Handlers are imported on first use, so that a harness starts without evaluating them.
 
-import { definePlugin, defineTool } from "../../host/define.ts";
-import { messageOf } from "../../host/errors.ts";
-import type { Call } from "../../host/types.ts";
+import { definePlugin, defineTool } from "../../core/define.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { Call } from "../../core/types.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
 import { currentSetup, setupOf } from "./destination.ts";
 import { pinAnew } from "./pin.ts";

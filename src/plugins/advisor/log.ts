@@ -1,7 +1,7 @@
 // `log [id]`: lists the consultations of every harness, or shows one.
 
 import { existsSync, readdirSync } from "node:fs";
-import { PluginError } from "../../host/errors.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { clip, visible } from "../../lib/text.ts";
 import { type ConsultationRecord, readRecord, recordPath, recordsFolder } from "./records.ts";
 

@@ -1,6 +1,6 @@
 // How a consultation can end.
 
-import type { Usage } from "../../host/types.ts";
+import type { Usage } from "../../core/types.ts";
 import type { Settings } from "./settings.ts";
 
 export type Status =

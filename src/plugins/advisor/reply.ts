@@ -1,7 +1,7 @@
 // Collects one model reply under a time and a size limit, keeping whatever came before a failure.
 
-import { messageOf } from "../../host/errors.ts";
-import type { ModelRequest, Usage } from "../../host/types.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { ModelRequest, Usage } from "../../core/types.ts";
 import { isTimeout, untilAborted, withDeadline } from "../../lib/abort.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Destination } from "./destination.ts";

@@ -1,4 +1,4 @@
-import type { Fields, SettingsOf } from "../../host/fields.ts";
+import type { Fields, SettingsOf } from "../../core/fields.ts";
 
 export const KEY_VARIABLE = "ADVISOR_API_KEY";
 export const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;

@@ -1,7 +1,7 @@
 // Gathers what `jev_recommend` chooses among: the harness's catalog and the caller's own candidates.
 
-import { PluginError } from "../../host/errors.ts";
-import type { Call, CatalogEntry, CatalogKind } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import type { Call, CatalogEntry, CatalogKind } from "../../core/types.ts";
 
 export const KINDS = ["tool", "skill", "agent"] as const;
 export const MAX_CANDIDATES = 5000;

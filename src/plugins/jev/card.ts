@@ -1,6 +1,6 @@
 // Jev's answers as probability bars.
 
-import { type Block, type Phrase, type ToolCards, usageFact, type View } from "../../host/views.ts";
+import { type Block, type Phrase, type ToolCards, usageFact, type View } from "../../core/views.ts";
 import type { Answer } from "./answers.ts";
 import type { Evaluation } from "./evaluate.ts";
 import type { Recommendation } from "./recommend.ts";

@@ -1,8 +1,8 @@
 // `jev_evaluate` and `jev_check_connection`: one request, each answer checked on its own.
 
-import { PluginError } from "../../host/errors.ts";
-import { invalidArguments } from "../../host/invoke.ts";
-import type { Call } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import { invalidArguments } from "../../core/invoke.ts";
+import type { Call } from "../../core/types.ts";
 import { unstring } from "../../lib/arguments.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import { type Answer, checkAnswer } from "./answers.ts";

@@ -1,7 +1,7 @@
 // Turns a service's refusal into a cause and a next step. The body is only matched, never quoted: it can echo the request.
 
-import { PluginError } from "../../host/errors.ts";
-import type { Host } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import type { Host } from "../../core/types.ts";
 import { type Reply, retryAfterMs } from "../../lib/http/client.ts";
 import { isObject, type Json, tryParse } from "../../lib/json.ts";
 import type { Route } from "./route.ts";

@@ -2,8 +2,8 @@
 // Handlers are imported on first use, so that a harness starts without evaluating them.
 
 import * as v from "valibot";
-import { definePlugin, defineTool } from "../../host/define.ts";
-import type { Call, Tool } from "../../host/types.ts";
+import { definePlugin, defineTool } from "../../core/define.ts";
+import type { Call, Tool } from "../../core/types.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
 import type { Json } from "../../lib/json.ts";
 import { KINDS, MAX_CANDIDATES } from "./candidates.ts";

@@ -1,8 +1,8 @@
 // Decides where requests go and with which key, and refuses a route that would leak the key.
 
-import { PluginError } from "../../host/errors.ts";
-import { expectationOf, readField } from "../../host/fields.ts";
-import type { Host, Secret } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import { expectationOf, readField } from "../../core/fields.ts";
+import type { Host, Secret } from "../../core/types.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { fields, PROVIDERS, type Settings } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 // The requests of one tool call: one route, one deadline, secrets masked on the way out, usage added up.
 
-import { PluginError } from "../../host/errors.ts";
-import type { Call, Usage } from "../../host/types.ts";
+import { PluginError } from "../../lib/errors.ts";
+import type { Call, Usage } from "../../core/types.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { byteLength } from "../../lib/files.ts";
 import { postJson } from "../../lib/http/client.ts";

@@ -1,6 +1,6 @@
 // Jev's providers and settings.
 
-import type { Fields, SettingsOf } from "../../host/fields.ts";
+import type { Fields, SettingsOf } from "../../core/fields.ts";
 
 export const PROVIDERS = {
   typesafe: { baseUrl: "https://api.typesafe.ai", model: "jev-latest", variable: "TYPESAFE_API_KEY" },

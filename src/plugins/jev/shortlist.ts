@@ -1,6 +1,6 @@
 // The first pass of `jev_recommend`: rank every candidate on a short description, in as many chunks as it takes.
 
-import { PluginError } from "../../host/errors.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";

@@ -1,6 +1,6 @@
 // The accepted answer, formatted.
 
-import type { ToolCards, View } from "../../host/views.ts";
+import type { ToolCards, View } from "../../core/views.ts";
 import type { Accepted } from "./referee.ts";
 
 export default {

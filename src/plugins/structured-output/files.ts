@@ -2,8 +2,8 @@
 
 import { lstatSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
-import { messageOf, PluginError } from "../../host/errors.ts";
-import type { Host } from "../../host/types.ts";
+import { messageOf, PluginError } from "../../lib/errors.ts";
+import type { Host } from "../../core/types.ts";
 import { hasCode, readText, removeFile, writeAtomically } from "../../lib/files.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { isSameFile } from "../../lib/same-file.ts";

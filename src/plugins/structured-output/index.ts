@@ -3,9 +3,9 @@
 import { isAbsolute } from "node:path";
 import process from "node:process";
 import * as v from "valibot";
-import { definePlugin, defineTool } from "../../host/define.ts";
-import { PluginError } from "../../host/errors.ts";
-import type { Call } from "../../host/types.ts";
+import { definePlugin, defineTool } from "../../core/define.ts";
+import { PluginError } from "../../lib/errors.ts";
+import type { Call } from "../../core/types.ts";
 import { clearOutput, OUTPUT_VARIABLE, readNamedFile, readSchemaFile, SCHEMA_VARIABLE } from "./files.ts";
 import { notEnforced, SchemaReferee, TOOL_NAME } from "./referee.ts";
 import { MAX_ANSWER_CHARACTERS } from "./schema/index.ts";

@@ -1,8 +1,8 @@
 // One conversation's schema, and the count of attempts in its current turn.
 
 import { homedir } from "node:os";
-import { errorText, PluginError, toPluginError } from "../../host/errors.ts";
-import type { Conversation, Host, Referee } from "../../host/types.ts";
+import { errorText, PluginError, toPluginError } from "../../lib/errors.ts";
+import type { Conversation, Host, Referee } from "../../core/types.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 import { clearOutput, readSchemaFile, SCHEMA_VARIABLE, writeOutput } from "./files.ts";

@@ -1,4 +1,4 @@
-import type { Fields, SettingsOf } from "../../host/fields.ts";
+import type { Fields, SettingsOf } from "../../core/fields.ts";
 
 export const fields = {
   presets: {

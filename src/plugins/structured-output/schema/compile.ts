@@ -5,7 +5,7 @@ import { clip } from "../../../lib/text.ts";
 import { isSchema, KEYWORDS, subschemas, vetKeywords } from "./keywords.ts";
 import { MAX_SCHEMA_DEPTH } from "./limits.ts";
 import { compilePattern } from "./pattern.ts";
-import { type Located, References, type Resource } from "./references.ts";
+import { type Located, References, type Resource } from "../../../lib/json-schema/references.ts";
 import {
   type Constraints,
   multipleOf,

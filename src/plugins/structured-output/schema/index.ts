@@ -1,5 +1,5 @@
 // A user's JSON Schema as a contract: vetted once when it is set, then held against each answer.
-import { PluginError } from "../../../host/errors.ts";
+import { PluginError } from "../../../lib/errors.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
 import { Compiled } from "./compile.ts";

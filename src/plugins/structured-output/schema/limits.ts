@@ -1,6 +1,6 @@
 // Limits on the size of schemas and answers, and on the time that checking may hold up the harness.
 import { type Context, createContext, runInContext } from "node:vm";
-import type { PluginError } from "../../../host/errors.ts";
+import type { PluginError } from "../../../lib/errors.ts";
 import { hasCode } from "../../../lib/files.ts";
 import { isObject } from "../../../lib/json.ts";
 

@@ -1,5 +1,5 @@
 // Patterns as people write them, turned into Unicode regular expressions.
-import { messageOf } from "../../../host/errors.ts";
+import { messageOf } from "../../../lib/errors.ts";
 import { invalidSchema, quote } from "./text.ts";
 
 const TOKEN = /\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\\\]])*\]|\{\d+(?:,\d*)?\}|\(\?P<|[{}\]]/gsu;

@@ -1,5 +1,5 @@
 // Finds the schema in what the user gave: text or a parsed value, bare or inside an API's wrapper.
-import { PluginError } from "../../../host/errors.ts";
+import { PluginError } from "../../../lib/errors.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
 import { KEYWORDS } from "./keywords.ts";
 import { excessInText, MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH, measure } from "./limits.ts";

@@ -1,5 +1,5 @@
 // JSON text in and out: parsing that says where it failed, and values and places short enough for a message.
-import { messageOf, PluginError } from "../../../host/errors.ts";
+import { messageOf, PluginError } from "../../../lib/errors.ts";
 import { isObject, type Json } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
 

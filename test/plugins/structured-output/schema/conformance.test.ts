@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import * as Format from "typebox/format";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { lowerSchema } from "../../../../src/lib/lower.ts";
+import { lowerSchema } from "../../../../src/harnesses/dsh/lower.ts";
 import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
 import { grammarFaults } from "../../../support/grammar.ts";
 import { testWithData } from "../../../support/shared-data.ts";

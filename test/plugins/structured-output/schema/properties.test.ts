@@ -3,7 +3,7 @@ import { assertObjectJsonSchema, validateJsonSchemaValue } from "@deepseek-ai/ds
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { lowerSchema } from "../../../../src/lib/lower.ts";
+import { lowerSchema } from "../../../../src/harnesses/dsh/lower.ts";
 import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
 import { grammarFaults } from "../../../support/grammar.ts";
 

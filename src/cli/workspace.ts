@@ -1,0 +1,25 @@
+// The working directory of a plugin's own process. Codex starts a plugin's server in the installed plugin's folder.
+
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { isSameFile } from "../lib/same-file.ts";
+import type { Bundle } from "../core/bundle.ts";
+import { tripodHome } from "./settings-file.ts";
+
+/** Undefined when it is the installed plugin's folder, which is nobody's workspace. */
+export function workingDirectory({ path }: Bundle): string | undefined {
+  const cwd = process.cwd();
+  return isSameFile(cwd, dirname(path)) && existsSync(join(cwd, ".codex-plugin")) ? undefined : cwd;
+}
+
+/** An upgrade renames the plugin's folder, which Windows refuses while it is a process's working directory. */
+export function leavePluginFolder(): void {
+  try {
+    // A relative one must go on naming the same folder.
+    if (process.env.TRIPOD_HOME) process.env.TRIPOD_HOME = tripodHome();
+    process.chdir(process.getBuiltinModule("node:os").homedir());
+  } catch {
+    // With no home, or no permission from Deno, the server still serves.
+  }
+}

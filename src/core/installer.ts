@@ -1,0 +1,26 @@
+// One place that a plugin can be installed: a DSH profile, or Codex.
+
+import type { Files } from "../release/folder.ts";
+
+export interface Target {
+  title: string;
+  /** The programs that it takes, the harness first. */
+  needs: string[];
+  /** Holds the installed copy and nothing else. */
+  folder: string;
+  /** A link to `folder` that the harness makes and then leaves behind. */
+  link?: string;
+  /** The contents of `folder`, given the plugin's own files. */
+  layout(files: Files): Files;
+  /** Run in order to install. Their opposites, in reverse, uninstall. */
+  steps: { add: string[]; remove: string[] }[];
+  isRegistered(): boolean;
+  /** What else brings the plugin here, beside which a second copy would do nothing. */
+  otherRoute?(): string | undefined;
+  /** Undefined unless the user has switched the copy off. */
+  howToEnable?(): string | undefined;
+  /** How to install and uninstall with none of the programs. */
+  byHand: Record<"add" | "remove", string>;
+  /** Takes what the harness prints for `--version`. */
+  nextSteps(version: string): string[];
+}

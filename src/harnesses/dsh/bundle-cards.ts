@@ -1,0 +1,53 @@
+// Bundles src/cards/ with some plugins' settings and result cards into the script that DSH loads in the browser.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as esbuild from "esbuild";
+import type { PluginCards } from "./cards/types.ts";
+import { packageName } from "../../core/define.ts";
+import type { Plugin } from "../../core/types.ts";
+import { ROOT } from "../../release/project.ts";
+
+export interface CardSource {
+  plugin: Plugin;
+  folder: string;
+  /** The id of the plugin's row in DSH. */
+  rowId: string;
+}
+
+/** The client script of the DSH package `name`, holding the cards of these plugins. */
+export async function bundleCards(name: string, sources: CardSource[]): Promise<string> {
+  const styles = readFileSync(join(ROOT, "src/harnesses/dsh/cards", "styles.css"), "utf8");
+  const { code: css } = await esbuild.transform(styles, { loader: "css", minify: true });
+  const imports = sources.map(({ folder }, n) => {
+    const path = join(folder, "card.ts");
+    return existsSync(path) ? `import tools${n} from ${JSON.stringify(path)};` : `const tools${n} = {};`;
+  });
+  // The data goes in as text, so that the plugin's server code stays out of the browser.
+  const plugins = sources.map((source, n) => `{ ...${JSON.stringify(dataOf(source))}, tools: tools${n} }`);
+  const { outputFiles } = await esbuild.build({
+    stdin: {
+      contents: `import { createClient } from "./src/harnesses/dsh/cards/index.ts"; ${imports.join("")}
+        client = createClient(${JSON.stringify(name)}, [${plugins.join()}], ${JSON.stringify(css.trim())});`,
+      resolveDir: ROOT,
+    },
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: "cjs",
+    external: ["react"],
+    target: "es2023",
+    charset: "utf8",
+    minify: true,
+    legalComments: "none",
+    write: false,
+  });
+  // A factory that throws would replace DSH's whole page with an error.
+  return `window.__ModuleLoader__.load({id:${JSON.stringify(name)},factory(require){let client={apply(){}};` +
+    `try{${outputFiles[0]?.text.trim()}}catch(error){console.error(error)}return client}});\n`;
+}
+
+function dataOf({ plugin, rowId }: CardSource): Omit<PluginCards, "tools"> {
+  const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "standalone");
+  const { title, description } = plugin;
+  return { name: packageName(plugin), rowId, title, description, fields: Object.fromEntries(fields) };
+}

@@ -1,0 +1,85 @@
+// What the cards are given: a plugin's data from the build, and DSH as versions.ts presents it.
+
+import type { Fields, Text } from "../../../core/fields.ts";
+import type { ToolCards } from "../../../core/views.ts";
+
+export interface PluginCards {
+  name: string;
+  rowId: string;
+  title: Text;
+  description: Text;
+  fields: Fields;
+  tools: ToolCards;
+}
+
+export type Values = Record<string, unknown>;
+
+/** One plugin's settings as DSH holds them. */
+export interface Section {
+  ns: string;
+  value: Values;
+  /** What the plugin's row gives, beneath the user's choices. */
+  base?: Values;
+  revision: number;
+  schema?: { refs?: Record<string, { meta?: { notices?: Notice[] } }> };
+}
+
+export interface Notice {
+  text: Text;
+  /** The copy does nothing, so its card has nothing to set. */
+  idle?: boolean;
+}
+
+export interface Credential {
+  configured: boolean;
+  writable: boolean;
+  source?: string;
+}
+
+export interface Named {
+  id: string;
+  name?: string;
+}
+
+export interface Service extends Named {
+  models: Named[];
+}
+
+/** Each call rejects when DSH refuses it. */
+export interface Dsh {
+  section(plugin: PluginCards): Promise<Section>;
+  /** Saves in one step, unless the section has changed since it was read. `undefined` empties a setting. */
+  write(section: Section, changes: Values): Promise<Section>;
+  credentials(variables: string[]): Promise<Record<string, Credential>>;
+  storeKey(variable: string, value: string): Promise<unknown>;
+  dropKey(variable: string): Promise<unknown>;
+  presets(): Promise<Named[]>;
+  services(): Promise<Service[]>;
+}
+
+/** DSH's context in the browser. */
+export interface Context {
+  slots: {
+    /** Waits for the slot to exist. */
+    inject(name: string, register: () => () => void): unknown;
+    register(seat: Seat, component: unknown): () => void;
+  };
+  get<Service>(name: string): Service | undefined;
+  inject(names: string[], use: (ctx: Context) => void): unknown;
+  effect(start: () => () => void): unknown;
+}
+
+export interface Seat {
+  name: string;
+  key?: string;
+  id?: string;
+  order?: number;
+  label?(): string;
+}
+
+export interface Locale {
+  getSnapshot(): { active: string };
+  subscribe(listener: () => void): () => void;
+  /** The lookup gives back its key when it has no text. */
+  bind(namespace: string): (key: string) => string;
+}

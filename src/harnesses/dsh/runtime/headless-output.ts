@@ -1,0 +1,21 @@
+// The standard output of a headless run that is held to a schema. DSH prints the model's last prose there and never a
+// tool's result, and a run may take several turns. So all else goes to stderr, and the last answer is printed at the end.
+
+import process from "node:process";
+import type { Json } from "../../../lib/json.ts";
+
+export class HeadlessOutput {
+  readonly #write = process.stdout.write;
+
+  constructor() {
+    process.stdout.write = process.stderr.write.bind(process.stderr);
+  }
+
+  /** Settles once a slow reader has it all, since DSH then exits outright. */
+  finish(answer: Json | undefined): Promise<void> {
+    process.stdout.write = this.#write;
+    return new Promise((done) =>
+      process.stdout.write(answer === undefined ? "" : `${JSON.stringify(answer)}\n`, () => done())
+    );
+  }
+}

@@ -1,0 +1,60 @@
+// The model services that the user has set up in DSH, with their own keys.
+
+import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/types.ts";
+import { dshSetting } from "./host.ts";
+import type { Context, Llm } from "./services.ts";
+import { messageFrom } from "./versions.ts";
+
+export function createModels(ctx: Context, sender: string): ModelServices {
+  return {
+    open(service) {
+      const llm = ctx.get("llm");
+      if (!llm?.listProviders().some(({ id }) => id === service)) return undefined;
+      return {
+        endpoint: endpointOf(ctx, llm, service),
+        stream: (request, signal) => stream(llm, service, sender, request, signal),
+      };
+    },
+  };
+}
+
+function endpointOf(ctx: Context, llm: Llm, service: string): string {
+  const entry = llm.listConfigurableProviders().find(({ provider }) => provider === service);
+  let baseUrl = entry && dshSetting(ctx, entry.settingsNs, [...entry.settingsPath, "baseURL"]);
+  if (service === "deepseek-official") {
+    // The layers that DSH's own adapter reads, so that the address shown is the one used.
+    baseUrl ??= ctx.get("launchEnvironment")?.getFrom("DEEPSEEK_BASE_URL", ["process", "project-env", "user-env"])
+      ?.value;
+  }
+  if (typeof baseUrl !== "string" || !URL.canParse(baseUrl)) return service;
+  const { origin, pathname } = new URL(baseUrl);
+  return `${service} at ${origin}${pathname.replace(/\/$/, "")}`;
+}
+
+async function* stream(
+  llm: Llm,
+  provider: string,
+  sender: string,
+  { model, system, prompt, maxTokens, effort, brief }: ModelRequest,
+  signal: AbortSignal,
+): AsyncIterable<ModelEvent> {
+  const reasoningEffort = brief
+    ? (await llm.resolveModelInfo(provider, model, signal)).reasoning?.efforts[0]?.id
+    : effort;
+  const config = { provider, model, ...(maxTokens && { maxTokens }), ...(reasoningEffort && { reasoningEffort }) };
+  const call = await llm.prepareCall(config, signal);
+  // No sessionId: with one, newer DSH uploads the conversation's log.
+  for await (const chunk of call.stream({ ...call.config, system, messages: [messageFrom(sender, prompt)], signal })) {
+    if (chunk.type === "text-delta") yield { type: "text", text: chunk.text };
+    if (chunk.type === "usage") {
+      const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage;
+      const usage = { input_tokens: inputTokens + cacheReadTokens + cacheWriteTokens, output_tokens: outputTokens };
+      yield { type: "usage", usage };
+    }
+    if (chunk.type !== "finish") continue;
+    const { kind, failure } = chunk.reason;
+    // The code alone: a service's message may quote its key, which this plugin does not know and so cannot mask.
+    if (failure && failure.code !== "EMPTY_RESPONSE") throw new Error(`DSH reports ${failure.code}`);
+    yield { type: "end", cutShort: kind === "max-tokens" };
+  }
+}

@@ -1,0 +1,27 @@
+// Where iPolloWork 0.x keeps a service's data, for the command line to read.
+
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { packageName } from "../../core/define.ts";
+import type { Plugin } from "../../core/types.ts";
+
+/** One for each workspace in which the service has run. */
+export function serviceDataDirs(plugin: Plugin): string[] {
+  const folders = storageFolders().map((folder) => join(folder, "plugin-data")).filter(existsSync)
+    .flatMap((parent) => readdirSync(parent).map((workspace) => join(parent, workspace, packageName(plugin))));
+  return [...new Set(folders.filter(existsSync).map((folder) => realpathSync(folder)))];
+}
+
+/** Every place that it may choose, since a desktop app need not see the variables that a terminal does. */
+function storageFolders(): string[] {
+  const { IPOLLOWORK_RUNTIME_DB, IPOLLOWORK_SERVER_CONFIG, APPDATA, XDG_CONFIG_HOME } = process.env;
+  const files = [IPOLLOWORK_RUNTIME_DB, IPOLLOWORK_SERVER_CONFIG];
+  const parents = [APPDATA, join(homedir(), "AppData", "Roaming"), XDG_CONFIG_HOME, join(homedir(), ".config")];
+  return [...nonBlank(files).map(dirname), ...nonBlank(parents).map((parent) => join(parent, "ipollowork"))];
+}
+
+function nonBlank(paths: (string | undefined)[]): string[] {
+  return paths.flatMap((path) => path?.trim() || []);
+}

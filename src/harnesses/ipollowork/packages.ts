@@ -1,0 +1,84 @@
+// A plugin's two iPolloWork 0.x packages: the service, which must be signed, and its skills and commands alone.
+
+import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
+import { environmentOf, packageName } from "../../core/define.ts";
+import { defaultOf, expectationOf, type Field, type Text } from "../../core/fields.ts";
+import type { Plugin } from "../../core/types.ts";
+import { inputSchemaOf } from "../../release/schemas.ts";
+import { LICENSE, VERSION } from "../../release/project.ts";
+import { mcpRoute, promptsOf, serviceRoute } from "./prompts.ts";
+import type { FormField, Manifest, Package, Part, Resource } from "./schema.ts";
+import { bilingual, TEXTS } from "./texts.ts";
+
+export function servicePackage(plugin: Plugin, code: string, publisher: string): Package {
+  const id = packageName(plugin);
+  const service: Resource = {
+    type: "local-service",
+    id: "service",
+    path: `service/${plugin.id}.mjs`,
+    label: bilingual(plugin.title),
+    environment: environmentOf(plugin),
+    actions: plugin.tools.map((tool) => ({
+      id: actionIdOf(plugin, tool),
+      title: tool.title,
+      description: tool.description,
+      effect: "read",
+      inputSchema: inputSchemaOf(tool),
+    })),
+  };
+  const licence: Part = [{ type: "file", id: "license", path: "LICENSE" }, LICENSE];
+  const { manifest, files } = assemble(id, plugin.title, plugin, publisher, [
+    [service, code],
+    ...promptsOf(plugin, serviceRoute(plugin)),
+    licence,
+  ]);
+  manifest.package.publisher = { id: publisher, name: publisher };
+  if (plugin.tools.some(({ usesNetwork }) => usesNetwork)) {
+    manifest.permissions = [{ id: "network", reason: bilingual(TEXTS.network) }];
+  }
+  const fields = formFieldsOf(plugin).map(formField);
+  if (fields.length > 0) {
+    const texts = { label: bilingual(TEXTS.form), description: bilingual(TEXTS.formHint) };
+    manifest.authorization = { methods: [{ id: FORM_ID, connectionId: id, kind: "secret-form", ...texts, fields }] };
+  }
+  return { manifest, files };
+}
+
+/** What any client imports unsigned, to go with the file as an MCP server. Undefined when there is nothing. */
+export function promptsPackage(plugin: Plugin, publisher: string): Package | undefined {
+  const parts = promptsOf(plugin, mcpRoute(plugin));
+  if (parts.length === 0) return undefined;
+  const { title: { en, zh } } = plugin;
+  const title = { en: `${en} (${TEXTS.promptsOnly.en})`, zh: `${zh}（${TEXTS.promptsOnly.zh}）` };
+  // An id of its own: iPolloWork would take the signed package of the same version for "unchanged".
+  const { manifest, files } = assemble(`${packageName(plugin)}-skills`, title, plugin, publisher, parts);
+  // Undeclared, because an unsigned package may declare no file outside its prompts' folders.
+  return { manifest, files: { ...files, LICENSE } };
+}
+
+function assemble(id: string, title: Text, plugin: Plugin, publisher: string, parts: Part[]): Package {
+  const manifest: Manifest = {
+    schemaVersion: 2,
+    id,
+    name: bilingual(title),
+    description: bilingual(plugin.description),
+    source: { format: "ipollowork-extension-manifest", origin: "local", trusted: false },
+    package: { version: VERSION, updateId: `${publisher}/${id}` },
+    resources: parts.map(([resource]) => resource),
+  };
+  return { manifest, files: Object.fromEntries(parts.map(([{ path }, content]) => [path, content])) };
+}
+
+/** The form has only text boxes, so the description says what a choice, a switch or a number may be. */
+function formField([id, field]: [string, Field]): FormField {
+  const fallback = defaultOf(field);
+  const notes = [field.hint, fallback === undefined ? undefined : expectationOf(field)];
+  return {
+    id,
+    label: bilingual(field.label),
+    description: notes.flatMap((note) => note ? bilingual(note) : []).join(" ") || undefined,
+    placeholder: fallback?.toString(),
+    secret: field.kind === "secret",
+    required: false,
+  };
+}

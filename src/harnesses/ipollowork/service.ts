@@ -1,0 +1,74 @@
+// A plugin as an iPolloWork 0.x local service. Settings come only from the credential form, which no model can edit.
+
+import { environmentOf } from "../../core/define.ts";
+import { errorText, toPluginError } from "../../lib/errors.ts";
+import { invoke } from "../../core/invoke.ts";
+import { resolveSettings, secretKeyOf, toSecret } from "../../core/settings.ts";
+import type { Host, Plugin, Tool } from "../../core/types.ts";
+import { RunningCalls } from "../../core/running-calls.ts";
+import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
+
+export interface Runtime {
+  authorization: { getCredential(methodId: string): Promise<Record<string, string> | null> };
+  environment: { get(name: string): Promise<string | null | undefined> };
+  storage: { dataDir: string };
+}
+
+interface ActionContext {
+  sessionId?: string;
+  workspaceId?: string;
+  directory?: string;
+}
+
+export interface Service {
+  actions: Record<string, (args: unknown, context?: ActionContext) => Promise<unknown>>;
+  dispose(): Promise<void>;
+}
+
+export function createService(plugin: Plugin, runtime: Runtime): Service {
+  const running = new RunningCalls();
+  let formIsNew = true;
+
+  async function act(tool: Tool, args: unknown, context: ActionContext, signal: AbortSignal): Promise<unknown> {
+    const host = await createHost(plugin, runtime);
+    // Each save replaces the whole form, so every setting is chosen together, and a new service follows.
+    if (formIsNew) { for (const key of Object.keys(plugin.fields)) plugin.onChosen?.(key, host); }
+    formIsNew = false;
+    const { sessionId, workspaceId, directory } = context;
+    const conversation = { id: sessionId ?? workspaceId ?? directory ?? "ipollowork", named: !!sessionId };
+    // Not `runtime.workspace.root`, which may be another workspace's.
+    return JSON.parse((await invoke(tool, args, { ...host, signal, conversation, workspace: directory })).text);
+  }
+
+  return {
+    actions: Object.fromEntries(plugin.tools.map((tool) => [
+      actionIdOf(plugin, tool),
+      (args, context) => running.run((signal) => act(tool, args, context ?? {}, signal)).catch(rethrow),
+    ])),
+    dispose: () => running.stop(),
+  };
+}
+
+/** The message reaches the model only from an error with a status and a code. */
+function rethrow(error: unknown): never {
+  throw Object.assign(new Error(errorText(error)), { status: 400, code: toPluginError(error).code });
+}
+
+async function createHost(plugin: Plugin, runtime: Runtime): Promise<Host> {
+  const hasForm = formFieldsOf(plugin).length > 0;
+  const form = (hasForm ? await runtime.authorization.getCredential(FORM_ID) : null) ?? {};
+  const variables = new Map<string, string | undefined>();
+  for (const name of environmentOf(plugin)) {
+    variables.set(name, (await runtime.environment.get(name))?.trim() || undefined);
+  }
+  const place = `the ${plugin.title.en} plugin's credential form`;
+  return {
+    settings: () => resolveSettings(plugin.fields, form, () => place),
+    // deno-lint-ignore require-await -- a bad key must reject, not throw
+    secret: async (variable) =>
+      toSecret(form[secretKeyOf(plugin.fields) ?? ""], place) ?? toSecret(variables.get(variable), variable),
+    env: (name) => variables.get(name),
+    dataDir: () => runtime.storage.dataDir,
+    howToSet: (key, value) => `set ${key}${value ? ` to ${value}` : ""} in ${place}`,
+  };
+}

@@ -1,0 +1,29 @@
+// Writes a set of generated files to disk.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { removeFile, writeAtomically } from "./files.ts";
+import { identityOf } from "./same-file.ts";
+
+/** Text or bytes by path, with forward slashes. */
+export type Contents = Record<string, string | Uint8Array>;
+
+/** Replaces each file in one step, since a harness may be reading it. */
+export function writeFiles(folder: string, files: Contents): void {
+  for (const [name, content] of Object.entries(files)) writeAtomically(join(folder, name), content, modeOf(name));
+}
+
+/** Makes `folder` hold exactly these files. */
+export function writeFolder(folder: string, files: Contents): void {
+  writeFiles(folder, files);
+  const written = new Set(Object.keys(files).map((name) => identityOf(join(folder, name))));
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (entry.isFile() && !written.has(identityOf(path))) removeFile(path);
+  }
+}
+
+/** Programs are executable, so that npm's bin links work. */
+export function modeOf(name: string): number {
+  return name.endsWith(".mjs") ? 0o755 : 0o644;
+}

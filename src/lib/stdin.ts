@@ -1,0 +1,30 @@
+// What the user pipes in or types.
+
+import { Buffer } from "node:buffer";
+import process from "node:process";
+import { createInterface } from "node:readline/promises";
+import { PluginError } from "./errors.ts";
+
+export async function readStdin(maxBytes: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > maxBytes) throw new PluginError("input_too_large", `The input is over ${maxBytes} bytes. Send less.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+export async function readSecret(name: string): Promise<string> {
+  if (!process.stdin.isTTY) return await readStdin(16 * 1024);
+  // A terminal interface with no output does not echo.
+  const terminal = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(`${name} (hidden): `);
+  try {
+    return await terminal.question("");
+  } finally {
+    terminal.close();
+    process.stderr.write("\n");
+  }
+}

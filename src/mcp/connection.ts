@@ -1,0 +1,108 @@
+// JSON-RPC on stdio around tmcp, adding what it leaves to a transport: the session, `_meta` and cancellation.
+
+import process from "node:process";
+import type { McpServer } from "tmcp";
+import { MAX_MESSAGE_BYTES } from "../core/invoke.ts";
+import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
+import { RunningCalls } from "../core/running-calls.ts";
+import { readLines } from "../lib/lines.ts";
+
+/** How long calls may go on after stdin ends, as when requests are piped in. */
+const GRACE_MS = 1000;
+
+// A type, not an interface: tmcp wants an index signature.
+export type RequestContext = {
+  signal: AbortSignal;
+  meta: JsonObject;
+  /** The client's `initialize` parameters. */
+  client: JsonObject;
+};
+
+export type Server = McpServer<Passthrough, RequestContext>;
+
+/** A Standard Schema that accepts anything, since `invoke` does the checking. */
+export interface Passthrough {
+  "~standard": {
+    version: 1;
+    vendor: string;
+    validate(value: unknown): { value: JsonObject };
+    types?: { input: JsonObject; output: JsonObject };
+  };
+  jsonSchema: JsonObject;
+}
+
+export function send(message: object): void {
+  process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+}
+
+/** Resolves once the client has gone and every call has stopped. */
+export async function connect(server: Server): Promise<void> {
+  const running = new RunningCalls();
+  const pending = new Map<Json | undefined, AbortController>();
+  let client: JsonObject = {};
+  let onIdle: (() => void) | undefined;
+
+  async function answer(request: JsonObject, params: JsonObject): Promise<void> {
+    const cancellation = new AbortController();
+    const meta = isObject(params._meta) ? params._meta : {};
+    pending.set(request.id, cancellation);
+    try {
+      const receive = async (signal: AbortSignal): Promise<object> =>
+        await server.receive(request as never, { custom: { signal, meta, client } });
+      const response = await running.run(receive, cancellation.signal);
+      if (!cancellation.signal.aborted) send(response);
+    } catch {
+      refuse(request.id, -32600, "Invalid request");
+    } finally {
+      pending.delete(request.id);
+      if (pending.size === 0) onIdle?.();
+    }
+  }
+
+  function handle(line: string): void {
+    const text = line.trim();
+    if (!text) return;
+    const message = tryParse(text);
+    if (message === undefined) return refuse(null, -32700, "Parse error: send one JSON message a line");
+    if (!isObject(message)) return refuse(null, -32600, "Invalid request");
+    const params = isObject(message.params) ? message.params : {};
+    if ("result" in message || "error" in message) return takeResponse(server, message);
+    if (message.method === "notifications/cancelled") return pending.get(params.requestId)?.abort();
+    if (message.id === undefined) return;
+    // On the stateless revision, asking the person would run a handler twice.
+    if (message.method === "server/discover") return refuse(message.id, -32601, "Method not found");
+    if (message.method === "initialize") client = params;
+    void answer(message, params);
+  }
+
+  server.on("send", ({ request }) => send(request));
+  readLines(process.stdin, MAX_MESSAGE_BYTES, { line: handle, oversized: refuseOversized });
+  await new Promise<void>((gone) => {
+    process.stdout.on("error", () => gone());
+    process.once("SIGTERM", () => gone());
+    process.stdin.on("error", () => gone()).on("end", () => {
+      if (pending.size === 0) gone();
+      onIdle = gone;
+      setTimeout(gone, GRACE_MS);
+    });
+  });
+  await running.stop();
+}
+
+function takeResponse(server: Server, response: JsonObject): void {
+  try {
+    void server.receive(response as never);
+  } catch {
+    // A malformed response answers nothing, so its request runs into its deadline.
+  }
+}
+
+/** Clients put the id first or last, so it is still there to answer. */
+function refuseOversized(head: string, tail: string): void {
+  const id = /^[^[{]*\{[^[{]*?"id"\s*:\s*(\d+|"[^"]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[^"]*")[^}]*\}\s*$/.exec(tail);
+  refuse(tryParse(id?.[1] ?? ""), -32600, `The message is over ${MAX_MESSAGE_BYTES} bytes. Send less.`);
+}
+
+function refuse(id: Json | undefined, code: number, message: string): void {
+  send({ id: id ?? null, error: { code, message } });
+}

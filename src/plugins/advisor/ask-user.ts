@@ -1,0 +1,72 @@
+// Shows the person the exact text and takes their answer. After an edit they are asked again.
+
+import { PluginError } from "../../lib/errors.ts";
+import type { Language } from "../../core/fields.ts";
+import type { Approval, Person } from "../../core/types.ts";
+import { byteLength } from "../../lib/files.ts";
+import { clip, visible } from "../../lib/text.ts";
+import type { Consultation } from "./consultation.ts";
+import type { Section } from "./draft.ts";
+import { FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
+
+const MAX_PREVIEWS = 20;
+
+export async function askPerson(
+  consultation: Consultation,
+  reason: Reason | undefined,
+  person: Person,
+): Promise<Approval> {
+  const { language } = person;
+  let notice: string[] = [];
+  for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
+    const facts = [...factsOf(consultation, reason, language), ...notice];
+    const { text, sections } = consultation.draft;
+    // The arguments name no destination, and spell out no invisible character.
+    const isInArguments = reason !== "endpoint" && visible(text) === text && sections.every(({ isRead }) => !isRead);
+    const answer = await consultation.withPreview((savedAt) =>
+      person.approve({ question: WORDS.question[language], facts, text, savedAt, isInArguments })
+    );
+    if (answer !== "edit") return answer;
+    const edited = await edit(sections, person);
+    try {
+      consultation.revise(edited);
+      notice = [];
+    } catch (error) {
+      if (!(error instanceof PluginError)) throw error;
+      notice = [WORDS.overLimit[language]];
+    }
+  }
+  return "unanswered";
+}
+
+function factsOf(
+  { setup: { advisor }, draft, decision }: Consultation,
+  reason: Reason | undefined,
+  language: Language,
+): string[] {
+  // Quoted, because the reviewer's words are a model's.
+  const quoted = reason === "reviewer" ? ` ${JSON.stringify(clip(decision.reason ?? "", 200))}` : "";
+  return [
+    `${WORDS.destination[language]} ${advisor.service.endpoint}`,
+    `${WORDS.model[language]} ${advisor.model}`,
+    `${WORDS.size[language]} ${byteLength(draft.text)} ${WORDS.bytes[language]}`,
+    draft.masked.length > 0 && `${WORDS.masked[language]} ${draft.masked.join(", ")}`,
+    draft.exposed.length > 0 && `${WORDS.exposed[language]} ${draft.exposed.join(", ")}`,
+    reason && REASONS[reason][language] + quoted,
+  ].filter((fact) => typeof fact === "string");
+}
+
+async function edit(sections: Section[], { editor, language }: Person): Promise<Section[]> {
+  const options = sections.map(({ role, title }, n) =>
+    role === "field"
+      ? `${WORDS.rewrite[language]} ${FIELD_NAMES[title]?.[language]}`
+      // Numbered, since two pieces may share a title.
+      : `${WORDS.drop[language]} #${sections.slice(0, n + 1).filter(({ role }) => role !== "field").length} ${
+        visible(clip(title, 100))
+      }`
+  );
+  const chosen = sections[await editor?.choose(WORDS.whatToChange[language], options) ?? -1];
+  if (chosen?.role !== "field") return sections.filter((section) => section !== chosen);
+  const text = await editor?.rewrite(WORDS.typeNew[language], chosen.text) ?? chosen.text;
+  return sections.map((section) => section === chosen ? { ...section, text } : section);
+}
