@@ -1,18 +1,17 @@
-// With no command, writes dist/ and the Codex marketplace. `keygen` makes the signing key; `release` signs the downloads.
+// With no command, writes dist/ and the files that make the repository installable. `keygen` makes the signing key; `release` signs the downloads.
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
-import { errorText, PluginError } from "./src/lib/errors.ts";
-import { buildPlugin, type Built } from "./src/release/bundle.ts";
-import { downloadsOf } from "./src/release/downloads.ts";
-import { marketplaceOf } from "./src/release/folder.ts";
-import { generateKey, loadKey } from "./src/release/keys.ts";
-import { pluginFolders, ROOT, VERSION } from "./src/release/project.ts";
-import { rootPackageFiles } from "./src/harnesses/dsh/build.ts";
+import type { Built } from "./src/core/harness.ts";
+import { errorText, PluginError, UsageError } from "./src/lib/errors.ts";
 import { writeFiles, writeFolder } from "./src/lib/generated.ts";
+import { buildPlugin } from "./src/release/bundle.ts";
+import { downloadsOf } from "./src/release/downloads.ts";
+import { generateKey, loadKey } from "./src/release/keys.ts";
+import { BUILDERS, pluginFolders, PROJECT, ROOT, VERSION } from "./src/release/project.ts";
 
 const USAGE = "Usage: build.ts [keygen | release [--publisher ID] [--key-id ID] [--tag vX.Y.Z]]";
 const DIST = join(ROOT, "dist");
@@ -24,8 +23,7 @@ function buildAll(): Promise<Built[]> {
 async function bundle(): Promise<void> {
   const built = await buildAll();
   for (const { plugin, files } of built) writeFolder(join(DIST, plugin.id), files);
-  writeFolder(join(DIST, "all"), await rootPackageFiles(built));
-  writeFiles(ROOT, marketplaceOf("tripod", built.map(({ plugin }) => plugin)));
+  for (const [, { repositoryFiles }] of BUILDERS) writeFiles(ROOT, await repositoryFiles?.(built, PROJECT) ?? {});
 }
 
 async function release(args: string[]): Promise<void> {
@@ -48,7 +46,7 @@ function releaseOptions(args: string[]): Partial<Record<"publisher" | "key-id" |
     return parseArgs({ args, options: { "publisher": text, "key-id": text, "tag": text } }).values;
   } catch {
     // Not the parser's own message, which quotes the argument and so perhaps a key.
-    throw new PluginError("usage", USAGE);
+    throw new UsageError(USAGE);
   }
 }
 
@@ -66,11 +64,11 @@ try {
   if (command === undefined) await bundle();
   else if (command === "release") await release(args);
   else if (command === "keygen" && args.length === 0) console.log(generateKey());
-  else throw new PluginError("usage", USAGE);
+  else throw new UsageError(USAGE);
 } catch (error) {
   if (!(error instanceof PluginError)) throw error;
   console.error(errorText(error));
-  process.exitCode = error.code === "usage" ? 2 : 1;
+  process.exitCode = error instanceof UsageError ? 2 : 1;
 } finally {
   await esbuild.stop();
 }

@@ -1,23 +1,25 @@
 // `call <tool> [json]`
 
 import process from "node:process";
+import type { Invocation, Output } from "../core/command.ts";
 import { invoke, MAX_MESSAGE_BYTES } from "../core/invoke.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { UsageError } from "../lib/errors.ts";
 import { isObject } from "../lib/json.ts";
-import { workingDirectory } from "./workspace.ts";
 import { readStdin } from "../lib/stdin.ts";
-import { type Invocation, type Output, usageError } from "../core/command.ts";
+import { workingDirectory } from "./working-directory.ts";
 
-export async function call({ plugin, bundle, host, operands: [name, json] }: Invocation): Promise<Output> {
+export async function call(plugin: Plugin, { bundle, host, operands: [name, json] }: Invocation): Promise<Output> {
   const tool = plugin.tools.find((tool) => tool.name === name);
-  if (!tool) throw usageError(`Name one of these tools: ${plugin.tools.map(({ name }) => name).join(", ")}.`);
-  const properties = bundle.schemas[tool.name]?.full.properties;
+  if (!tool) throw new UsageError(`Name one of these tools: ${plugin.tools.map(({ name }) => name).join(", ")}.`);
+  const properties = bundle.schemas[tool.name]?.properties;
   const takesArguments = isObject(properties) && Object.keys(properties).length > 0;
   const text = json ?? (takesArguments && !process.stdin.isTTY ? await readStdin(MAX_MESSAGE_BYTES) : "");
 
   const interrupted = new AbortController();
   process.once("SIGINT", () => interrupted.abort());
   const workspace = workingDirectory(bundle);
-  plugin.finalAnswer?.prepare(host, workspace);
+  plugin.onStartup?.(host, workspace);
   const conversation = { id: `command line in ${workspace}`, named: false };
   return await invoke(tool, text.trim() || {}, { ...host, signal: interrupted.signal, conversation, workspace });
 }

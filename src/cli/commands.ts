@@ -1,20 +1,28 @@
-// Every verb. Each is imported only when it runs.
+// Every command. Each is imported only when it runs.
 
-import { join } from "node:path";
-import type { Plugin, Subcommand } from "../core/types.ts";
-import { dataPathOf } from "../harnesses/dsh/names.ts";
-import { dshHome } from "./settings-file.ts";
-import type { Verb } from "../core/command.ts";
+import type { Command } from "../core/command.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { HARNESSES } from "../harnesses/index.ts";
+import { leavePluginFolder, workingDirectory } from "./working-directory.ts";
 
-export function verbsOf(plugin: Plugin): Verb[] {
+export function commandsOf(plugin: Plugin): Command[] {
+  const installable = HARNESSES.filter(({ installer }) => installer);
+  const installing = {
+    operands: [`<${installable.map(({ id }) => id).join("|")}>`],
+    options: Object.assign({}, ...installable.map(({ installer }) => installer?.options)),
+  };
   return [
     {
       name: "mcp",
       operands: [],
-      options: plugin.finalAnswer ? { hooks: "" } : {},
-      summary: `Serve the tools over stdio.${plugin.finalAnswer ? " --hooks also serves Codex's hooks." : ""}`,
+      options: plugin.turns ? { hooks: "" } : {},
+      summary: `Serve the tools over stdio.${plugin.turns ? " --hooks also serves the harness's hooks." : ""}`,
       async run({ bundle, host, options }) {
-        await (await import("../mcp/index.ts")).serve(plugin, bundle, host, options.hooks === true);
+        const workspace = workingDirectory(bundle);
+        if (!workspace) leavePluginFolder();
+        const dialects = HARNESSES.flatMap(({ dialect }) => dialect ?? []);
+        const { serve } = await import("../mcp/index.ts");
+        await serve({ plugin, bundle, host, workspace, dialects, servesHooks: options.hooks === true });
         return { text: "" };
       },
     },
@@ -22,34 +30,31 @@ export function verbsOf(plugin: Plugin): Verb[] {
       name: "call",
       operands: ["<tool>", "[json]"],
       summary: "Run one tool and print its result. Without json, the arguments come from stdin.",
-      run: async (invocation) => (await import("./call.ts")).call(invocation),
+      run: async (invocation) => (await import("./call.ts")).call(plugin, invocation),
     },
     {
       name: "config",
       operands: ["[set|unset]", "[key]", "[value]"],
       summary: "Show or change the settings. A secret is read from stdin and never printed.",
-      run: async (invocation) => (await import("./config.ts")).config(invocation),
+      run: async (invocation) => (await import("./config.ts")).config(plugin, invocation),
     },
     {
       name: "install",
-      operands: ["<dsh|codex>"],
-      options: { profile: "P" },
-      summary:
-        "Put this file into a harness, or upgrade it there. In DSH, into web and headless unless a profile is named.",
-      run: async (invocation) => (await import("./install.ts")).install(invocation),
+      ...installing,
+      summary: "Put this file into a harness, or upgrade it there.",
+      run: async (invocation) => (await import("./install.ts")).install(plugin, invocation),
     },
     {
       name: "uninstall",
-      operands: ["<dsh|codex>"],
-      options: { profile: "P" },
+      ...installing,
       summary: "Take the plugin out of a harness. Settings and records are kept.",
-      run: async (invocation) => (await import("./install.ts")).uninstall(invocation),
+      run: async (invocation) => (await import("./uninstall.ts")).uninstall(plugin, invocation),
     },
     {
       name: "doctor",
       operands: [],
       summary: "Say what is set up, what is not, and the next step.",
-      run: async (invocation) => (await import("./doctor.ts")).doctor(invocation),
+      run: async (invocation) => (await import("./doctor.ts")).doctor(plugin, invocation),
     },
     {
       name: "verify",
@@ -58,26 +63,7 @@ export function verbsOf(plugin: Plugin): Verb[] {
       summary: "Check another download against its .sig, with the publisher's key.",
       run: async (invocation) => (await import("./verify.ts")).verify(invocation),
     },
-    ...(plugin.finalAnswer
-      ? [{
-        name: "repair",
-        operands: [],
-        summary: "Mend the conversations that DSH 0.2 cannot open because of release 0.1.0, keeping a copy.",
-        run: async () => ({ text: (await import("../harnesses/dsh/setup/repair.ts")).repairLogs(plugin, dshHome()) }),
-      }]
-      : []),
-    ...(plugin.subcommands ?? []).map(toVerb),
+    ...plugin.commands ?? [],
+    ...HARNESSES.flatMap(({ commands }) => commands?.(plugin) ?? []),
   ];
-}
-
-function toVerb({ run, ...shown }: Subcommand): Verb {
-  return {
-    ...shown,
-    async run({ plugin, host, operands }) {
-      const { serviceDataDirs } = await import("../harnesses/ipollowork/data.ts");
-      const dataDirs =
-        (): string[] => [host.dataDir(), join(dshHome(), ...dataPathOf(plugin)), ...serviceDataDirs(plugin)];
-      return { text: await run(operands, host, dataDirs) };
-    },
-  };
 }

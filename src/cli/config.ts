@@ -1,38 +1,43 @@
 // `config`, `config set <key> <value>` and `config unset <key>`
 
-import { PluginError } from "../lib/errors.ts";
-import { defaultOf, expectationOf, type Field, type Fields, isBlank, readField } from "../core/fields.ts";
-import type { StoredSettings } from "../core/settings.ts";
-import type { Plugin } from "../core/types.ts";
-import { editSettingsFile, readSettingsFile, settingsPath } from "./settings-file.ts";
+import { keysToDrop, settingsToClear } from "../core/changes.ts";
+import type { Invocation, Output } from "../core/command.ts";
+import { expectationOf, readField } from "../core/field-kinds.ts";
+import { type Field, type Fields, isBlank, secretsOf, variableOf } from "../core/fields.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { type StoredSettings, valuesOf } from "../core/settings.ts";
+import { HARNESSES } from "../harnesses/index.ts";
+import { PluginError, UsageError } from "../lib/errors.ts";
 import { readSecret } from "../lib/stdin.ts";
-import { type Invocation, type Output, usageError } from "../core/command.ts";
+import { editSettingsFile, readSettingsFile, settingsPath } from "./settings-file.ts";
 
-const NOT_FOR_DSH = "DSH does not read this file: there, use the plugin's card or its row.";
+const NOT_READ_BY = HARNESSES.flatMap(({ title, ownSettings }) =>
+  ownSettings ? `${title} does not read this file: there, use ${ownSettings}.` : []
+);
 
-export async function config({ plugin, host, operands: [action, key, text] }: Invocation): Promise<Output> {
+export async function config(plugin: Plugin, { host, operands: [action, key, text] }: Invocation): Promise<Output> {
   if (!action) {
     host.settings();
     return { text: show(plugin) };
   }
   if (!key || !(action === "set" || (action === "unset" && text === undefined))) {
-    throw usageError("Usage: config, config set <key> <value>, or config unset <key>.");
+    throw new UsageError("Usage: config, config set <key> <value>, or config unset <key>.");
   }
   const field = Object.hasOwn(plugin.fields, key) ? plugin.fields[key] : undefined;
   // `unset` also takes a misspelled key out of the file.
   if (!field && !(action === "unset" && Object.hasOwn(readSettingsFile(plugin), key))) {
-    throw usageError(`Name one of these settings: ${Object.keys(plugin.fields).join(", ")}.`);
+    throw new UsageError(`Name one of these settings: ${Object.keys(plugin.fields).join(", ")}.`);
   }
   const value = field && action === "set" ? await valueFor(key, field, text) : undefined;
   const dropped = await editSettingsFile(plugin, (stored) => change(plugin.fields, stored, key, value));
-  plugin.onChosen?.(key, host);
+  plugin.onSettingChosen?.(key, host);
   return {
     text: [
       `${value === undefined ? "Unset" : "Saved"} ${key} in ${settingsPath(plugin)}.`,
       ...dropped.map((other) =>
         `Dropped the stored ${other}, which was set for the earlier ${key}. Set it again if needed.`
       ),
-      NOT_FOR_DSH,
+      ...NOT_READ_BY,
     ].join("\n"),
   };
 }
@@ -40,9 +45,11 @@ export async function config({ plugin, host, operands: [action, key, text] }: In
 async function valueFor(key: string, field: Field, text: string | undefined): Promise<unknown> {
   const isSecret = field.kind === "secret";
   if (isSecret && text !== undefined) {
-    throw usageError(`${key} is read from stdin, to keep it out of the shell's history. Give no value.`);
+    throw new UsageError(`${key} is read from stdin, to keep it out of the shell's history. Give no value.`);
   }
-  if (!isSecret && text === undefined) throw usageError(`Give a value for ${key}, which ${expectationOf(field).en}.`);
+  if (!isSecret && text === undefined) {
+    throw new UsageError(`Give a value for ${key}, which ${expectationOf(field).en}.`);
+  }
   const value = readField(field, text ?? await readSecret(key));
   if (value === undefined) {
     throw new PluginError("invalid_settings", `${key} ${expectationOf(field).en}. Nothing was saved.`);
@@ -52,15 +59,20 @@ async function valueFor(key: string, field: Field, text: string | undefined): Pr
 
 /** Sets or removes `key`, drops what belonged to its earlier value, and returns the keys dropped. */
 function change(fields: Fields, stored: StoredSettings, key: string, value: unknown): string[] {
-  const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
-  const earlier = field && readField(field, stored[key]);
+  const [before, wasChosen] = [
+    valuesOf(fields, stored),
+    !isBlank(stored[key]) && valuesOf(fields, stored)[key] !== undefined,
+  ];
   if (value === undefined) delete stored[key];
   else stored[key] = value;
-  if (!field || (earlier ?? defaultOf(field)) === (value ?? defaultOf(field))) return [];
+  const after = valuesOf(fields, stored);
 
   // Before a first choice there is no earlier one for anything to belong to.
-  const cleared = field.kind === "choice" && earlier !== undefined ? field.clears ?? [] : [];
-  const secrets = Object.entries(fields).filter(([, other]) => other.kind === "secret" && other.boundTo.includes(key));
+  const cleared = wasChosen ? settingsToClear(fields[key], before[key], after[key]) : [];
+  // The file has one place for a field's key, whichever variable it stands for.
+  const secrets = secretsOf(fields).filter(([, field]) =>
+    variableOf(field, before) !== variableOf(field, after) || keysToDrop(field, before, after).length > 0
+  );
   const dropped = [...cleared, ...secrets.map(([name]) => name)].filter((name) => name in stored);
   for (const name of dropped) delete stored[name];
   return dropped;
@@ -72,7 +84,7 @@ function show(plugin: Plugin): string {
   const rows = Object.entries(plugin.fields).map(([key, field]) =>
     `${key.padEnd(width)}  ${shown(field, stored[key])}`
   );
-  return [settingsPath(plugin), ...rows, NOT_FOR_DSH].join("\n");
+  return [settingsPath(plugin), ...rows, ...NOT_READ_BY].join("\n");
 }
 
 function shown(field: Field, raw: unknown): string {

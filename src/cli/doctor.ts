@@ -2,17 +2,20 @@
 
 import { existsSync } from "node:fs";
 import process from "node:process";
+import type { Finding, Invocation, Output } from "../core/command.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { HARNESSES } from "../harnesses/index.ts";
 import { messageOf } from "../lib/errors.ts";
-import { examineDsh } from "../harnesses/dsh/setup/doctor.ts";
-import { commandLine } from "./host.ts";
+import { commandLine } from "../lib/shell.ts";
 import { settingsPath } from "./settings-file.ts";
-import { examineCodex } from "../harnesses/codex/install.ts";
-import type { Remark } from "../core/copies.ts";
-import type { Invocation, Output } from "../core/command.ts";
 
-export async function doctor({ plugin, bundle, host }: Invocation): Promise<Output> {
-  const inDsh = await orFault(() => examineDsh(plugin, bundle));
-  const inCodex = await orFault(() => examineCodex(plugin, bundle));
+export async function doctor(plugin: Plugin, { bundle, host }: Invocation): Promise<Output> {
+  const installable = HARNESSES.filter(({ installer }) => installer);
+  const examined = await Promise.all(installable.map(async (harness) => ({
+    harness,
+    findings: await orFault(async () => (await harness.installer!.load()).examine(plugin, bundle)),
+  })));
+  const inUse = examined.filter(({ findings }) => findings.length > 0);
   const path = settingsPath(plugin);
   const hasFile = existsSync(path);
   const own = await orFault(async () => {
@@ -20,24 +23,24 @@ export async function doctor({ plugin, bundle, host }: Invocation): Promise<Outp
     const text = hasFile ? `The settings in ${path} are valid.` : `There is no ${path}, so the defaults apply.`;
     return [{ ok: true, text }, ...await plugin.diagnose?.(host) ?? []];
   });
-  // DSH does not read the settings file, so someone who uses nothing else has no need of one.
-  const usesOnlyDsh = inDsh.length > 0 && inCodex.length === 0 && !hasFile;
-  const nowhere = `It is in neither DSH nor Codex. To add it, run: ${commandLine(bundle)} install <dsh|codex>`;
-  const remarks: Remark[] = [
+  // Someone whose harnesses all keep their own settings has no need of the file.
+  const needsNoFile = inUse.length > 0 && inUse.every(({ harness }) => harness.ownSettings) && !hasFile;
+  const outside = `Only outside ${inUse.map(({ harness }) => harness.title).join(" and ")}`;
+  const install = `${commandLine(bundle)} install <${installable.map(({ id }) => id).join("|")}>`;
+  const findings: Finding[] = [
     judgeRuntime(),
-    ...inDsh,
-    ...inCodex,
-    ...(inDsh.length + inCodex.length === 0 ? [{ text: nowhere }] : []),
-    ...(usesOnlyDsh ? own.filter(({ ok }) => !ok).map(({ text }) => ({ text: `Only outside DSH: ${text}` })) : own),
+    ...inUse.flatMap(({ findings }) => findings),
+    ...(inUse.length === 0 ? [{ text: `It is in no harness that can be checked. To add it, run: ${install}` }] : []),
+    ...(needsNoFile ? own.filter(({ ok }) => !ok).map(({ text }) => ({ text: `${outside}: ${text}` })) : own),
   ];
-  const lines = remarks.map(({ ok, text }) => `${ok ? "ok  " : ok === false ? "FIX " : "note"}  ${text}`);
+  const lines = findings.map(({ ok, text }) => `${ok ? "ok  " : ok === false ? "FIX " : "note"}  ${text}`);
   return {
     text: [`${plugin.title.en} ${bundle.version}`, ...lines].join("\n"),
-    failed: remarks.some(({ ok }) => ok === false),
+    failed: findings.some(({ ok }) => ok === false),
   };
 }
 
-function judgeRuntime(): Remark {
+function judgeRuntime(): Finding {
   const { deno, node } = process.versions;
   const [name, version, least] = deno ? ["Deno", deno, "2"] : ["Node", node, "20.20"];
   const ok = version.localeCompare(least, "en", { numeric: true }) >= 0;
@@ -45,7 +48,7 @@ function judgeRuntime(): Remark {
 }
 
 /** One check that cannot finish must not hide the others. */
-async function orFault(check: () => Remark[] | Promise<Remark[]>): Promise<Remark[]> {
+async function orFault(check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
   try {
     return await check();
   } catch (error) {

@@ -1,44 +1,34 @@
-// The default export of every built file. It tells the hosts apart, and loads only the adapter that is needed.
+// The default export of every built file. It tells the hosts apart, and loads only the code of the one that calls.
 
 import { realpathSync } from "node:fs";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { packageName } from "../core/define.ts";
-import type { Plugin } from "../core/types.ts";
 import type { Bundle } from "../core/bundle.ts";
-import type { Schemas } from "../harnesses/dsh/runtime/config.ts";
-import type { Context } from "../harnesses/dsh/runtime/services.ts";
-import type { Runtime } from "../harnesses/ipollowork/service.ts";
+import { packageName, type Plugin } from "../core/plugin.ts";
+import { HARNESSES } from "../harnesses/index.ts";
+import { commandLine } from "../lib/shell.ts";
 
-type Entry = (host: Context | Runtime, config?: Record<string, unknown>) => Promise<object | undefined>;
-
-/** esbuild's, not Node's: the one way to evaluate a bundled module both lazily and at once. */
-declare const require: (
-  path: "../harnesses/dsh/runtime/config.ts",
-) => typeof import("../harnesses/dsh/runtime/config.ts");
+type Entry = (...passed: unknown[]) => Promise<unknown>;
 
 export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: { url: string; main?: boolean }): Entry {
   const path = (): string => fileURLToPath(meta.url);
   if (meta.main ?? isProgram(path)) {
     void import("./main.ts").then(({ main }) => main(plugin, { ...built, path: path() }));
   }
-  let made: Schemas | undefined;
-  const schemas = (): Schemas => made ??= require("../harnesses/dsh/runtime/config.ts").schemasOf(plugin.fields);
-  const entry: Entry = async (host, config) => {
-    // DSH's context throws on reading an unknown property, and takes a returned object for an error.
-    if (!("fiber" in host)) return (await import("../harnesses/ipollowork/service.ts")).createService(plugin, host);
-    await (await import("../harnesses/dsh/runtime/mount.ts")).apply(plugin, built.schemas, {
-      ctx: host,
-      config: config ?? {},
-      schemas: schemas(),
-    });
+
+  const entry: Entry = async (...passed) => {
+    const embed = HARNESSES.find(({ embed }) => embed?.matches(Object(passed[0])))?.embed;
+    if (embed) return (await embed.load())(plugin, { ...built, path: path() }, ...passed as never[]);
+    // No throw, which might stop the host.
+    console.error(
+      `${packageName(plugin)} does not know this host. Run it there as an MCP server: ${
+        commandLine({ path: path() })
+      } mcp`,
+    );
+    return {};
   };
-  return Object.defineProperties(entry, {
-    name: { value: packageName(plugin) },
-    // A missing service at this level would stop DSH from starting, so the rest are asked for later.
-    inject: { value: ["tools"] },
-    Config: { get: () => schemas().row },
-  });
+  const properties = HARNESSES.map(({ embed }) => embed?.properties?.(plugin));
+  return Object.defineProperties(entry, Object.assign({ name: { value: packageName(plugin) } }, ...properties));
 }
 
 /** Node 20 has no `import.meta.main`. Real paths also cover npm's bin links. */

@@ -2,34 +2,23 @@
 
 import { join } from "node:path";
 import process from "node:process";
-import { resolveSettings, secretKeyOf, toSecret } from "../core/settings.ts";
-import type { Host, Plugin } from "../core/types.ts";
 import type { Bundle } from "../core/bundle.ts";
+import { createHost } from "../core/create-host.ts";
+import type { Host } from "../core/host.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { commandLine } from "../lib/shell.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 
-export function createHost(plugin: Plugin, bundle: Bundle): Host {
-  const env = (name: string): string | undefined => process.env[name]?.trim() || undefined;
-  return {
-    settings: () => resolveSettings(plugin.fields, readSettingsFile(plugin), () => settingsPath(plugin)),
-    // deno-lint-ignore require-await -- a bad key must reject, not throw
-    secret: async (variable) =>
-      toSecret(env(variable), `the environment (${variable})`) ??
-        toSecret(
-          readSettingsFile(plugin)[secretKeyOf(plugin.fields) ?? ""],
-          `the settings file ${settingsPath(plugin)}`,
-        ),
-    env,
-    dataDir: () => join(tripodHome(), plugin.id),
+export function standaloneHost(plugin: Plugin, bundle: Bundle): Host {
+  return createHost(plugin, {
+    stored: () => readSettingsFile(plugin),
+    place: () => settingsPath(plugin),
+    variable: (name) => process.env[name],
+    secretSources: (key, variable) => [
+      [`the environment (${variable})`, process.env[variable]],
+      [`the settings file ${settingsPath(plugin)}`, readSettingsFile(plugin)[key]],
+    ],
     howToSet: (key, value) => `run \`${commandLine(bundle)} config set ${key}${value ? ` ${value}` : ""}\``,
-  };
-}
-
-/** How the user runs this very file. */
-export function commandLine({ path }: Bundle): string {
-  return `${process.versions.deno ? "deno run -A" : "node"} ${shellWord(path)}`;
-}
-
-export function shellWord(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+    dataDir: () => join(tripodHome(), plugin.id),
+  });
 }

@@ -1,12 +1,13 @@
-// The command line: picks the verb, prints its output, and sets the exit code.
+// The command line: picks the command, prints its output, and sets the exit code.
 
 import process from "node:process";
-import { errorText, PluginError } from "../lib/errors.ts";
-import type { Plugin } from "../core/types.ts";
 import type { Bundle } from "../core/bundle.ts";
-import { createHost } from "./host.ts";
-import { type Output, usageError, type Verb } from "../core/command.ts";
-import { verbsOf } from "./commands.ts";
+import type { Command, OptionValues, Output } from "../core/command.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { HARNESSES } from "../harnesses/index.ts";
+import { errorText, UsageError } from "../lib/errors.ts";
+import { commandsOf } from "./commands.ts";
+import { standaloneHost } from "./host.ts";
 
 export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
   // A reader that has gone, such as `head`, is no fault.
@@ -15,7 +16,8 @@ export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
     const { text, failed } = await dispatch(plugin, bundle, process.argv.slice(2));
     finish(process.stdout, text, failed ? 1 : 0);
   } catch (error) {
-    finish(process.stderr, errorText(error), error instanceof PluginError && error.code === "usage" ? 2 : 1);
+    const isUsage = error instanceof UsageError;
+    finish(process.stderr, `${errorText(error)}${isUsage ? " See --help." : ""}`, isUsage ? 2 : 1);
   }
 }
 
@@ -25,27 +27,33 @@ function finish(stream: NodeJS.WriteStream, text: string, code: number): void {
 }
 
 async function dispatch(plugin: Plugin, bundle: Bundle, [name, ...rest]: string[]): Promise<Output> {
-  const verbs = verbsOf(plugin);
+  const commands = commandsOf(plugin);
   if (name === "--version" || name === "-v") return { text: bundle.version };
   if ([name, ...rest].some((word) => word === "--help" || word === "-h")) {
-    return { text: helpText(plugin, bundle, verbs) };
+    return { text: helpText(plugin, bundle, commands) };
   }
-  const verb = verbs.find((verb) => verb.name === name);
-  if (!verb) throw usageError(`Name one of these commands: ${verbs.map(({ name }) => name).join(", ")}.`);
+  const command = commands.find((command) => command.name === name);
+  if (!command) throw new UsageError(`Name one of these commands: ${commands.map(({ name }) => name).join(", ")}.`);
 
-  const { positionals: operands, values: options } = parse(verb, rest);
-  const least = verb.operands.filter((operand) => operand.startsWith("<")).length;
-  if (operands.length < least || operands.length > verb.operands.length) throw usageError(`Usage: ${usageOf(verb)}.`);
-  return await verb.run({ plugin, bundle, host: createHost(plugin, bundle), operands, options });
+  const { positionals: operands, values: options } = parse(command, rest);
+  const least = command.operands.filter((operand) => operand.startsWith("<")).length;
+  if (operands.length < least || operands.length > command.operands.length) {
+    throw new UsageError(`Usage: ${usageOf(command)}.`);
+  }
+  const host = standaloneHost(plugin, bundle);
+  async function allDataDirs(): Promise<string[]> {
+    return [host.dataDir(), ...(await Promise.all(HARNESSES.map(({ dataDirs }) => dataDirs?.(plugin) ?? []))).flat()];
+  }
+  return await command.run({ bundle, host, operands, options, allDataDirs });
 }
 
 function parse(
-  verb: Verb,
+  command: Command,
   args: string[],
-): { positionals: string[]; values: Record<string, string | boolean | undefined> } {
+): { positionals: string[]; values: OptionValues } {
   // Loading the parser costs a millisecond of start-up.
   if (!args.some((arg) => arg.startsWith("-"))) return { positionals: args, values: {} };
-  const options = Object.entries(verb.options ?? {}).map((
+  const options = Object.entries(command.options ?? {}).map((
     [name, value],
   ) => [name, { type: value ? "string" : "boolean" }]);
   try {
@@ -55,22 +63,22 @@ function parse(
     >;
   } catch {
     // Not the parser's own message, which quotes the argument and so perhaps a key.
-    throw usageError(`Usage: ${usageOf(verb)}.`);
+    throw new UsageError(`Usage: ${usageOf(command)}.`);
   }
 }
 
-function usageOf({ name, operands, options = {} }: Verb): string {
+function usageOf({ name, operands, options = {} }: Command): string {
   const flags = Object.entries(options).map(([flag, value]) => `[--${flag}${value && ` ${value}`}]`);
   return [name, ...operands, ...flags].join(" ");
 }
 
-function helpText(plugin: Plugin, bundle: Bundle, verbs: Verb[]): string {
+function helpText(plugin: Plugin, bundle: Bundle, commands: Command[]): string {
   return [
     `${plugin.title.en} ${bundle.version}. ${plugin.description.en}`,
     "",
     `Usage: node ${plugin.id}.mjs <command>`,
     "",
-    ...verbs.map((verb) => `  ${usageOf(verb)}\n      ${verb.summary}`),
+    ...commands.map((command) => `  ${usageOf(command)}\n      ${command.summary}`),
     "  --help, --version",
     "",
     `Tools: ${plugin.tools.map(({ name }) => name).join(", ")}`,

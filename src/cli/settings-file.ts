@@ -1,12 +1,12 @@
 // `$TRIPOD_HOME/<id>.json`. A file that cannot be read is reported, and never overwritten.
 
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import process from "node:process";
-import { messageOf, PluginError } from "../lib/errors.ts";
+import { join } from "node:path";
+import type { Plugin } from "../core/plugin.ts";
 import type { StoredSettings } from "../core/settings.ts";
-import type { Plugin } from "../core/types.ts";
+import { messageOf, PluginError } from "../lib/errors.ts";
 import { readText, writeAtomically } from "../lib/files.ts";
+import { homeFolder } from "../lib/homes.ts";
 import { isObject, tryParse } from "../lib/json.ts";
 import { withLock } from "../lib/lock.ts";
 
@@ -14,16 +14,6 @@ const MAX_BYTES = 64 * 1024;
 
 export function tripodHome(): string {
   return homeFolder("TRIPOD_HOME", ".tripod");
-}
-
-export function dshHome(): string {
-  return homeFolder("DSH_HOME", ".dsh");
-}
-
-/** The folder that `variable` names, else `name` in the user's home. */
-export function homeFolder(variable: string, name: string): string {
-  // Loaded here because Deno wants a permission for it, which a set variable spares.
-  return resolve(process.env[variable]?.trim() || join(process.getBuiltinModule("node:os").homedir(), name));
 }
 
 export function settingsPath(plugin: Plugin): string {

@@ -2,14 +2,14 @@
 
 import { createPublicKey, type KeyObject, verify as isSigned } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { PluginError } from "../lib/errors.ts";
+import type { Invocation, Output } from "../core/command.ts";
 import { fingerprintOf } from "../lib/digest.ts";
-import { type Invocation, type Output, usageError } from "../core/command.ts";
+import { PluginError, UsageError } from "../lib/errors.ts";
 
 const SIGNATURE_BYTES = 64;
 
 export function verify({ operands: [file = ""], options: { key: keyFile } }: Invocation): Output {
-  if (typeof keyFile !== "string") throw usageError("Name the publisher's key with --key <public.pem>.");
+  if (typeof keyFile !== "string") throw new UsageError("Name the publisher's key with --key <public.pem>.");
   const key = readKey(keyFile);
   const content = read(file, "unreadable_file", "Check the path.");
   const signature = read(`${file}.sig`, "missing_signature", "Download it too, or check the file against SHA256SUMS.");

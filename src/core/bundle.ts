@@ -1,11 +1,11 @@
-import type { JsonObject } from "../lib/json.ts";
+import type { Json, JsonObject } from "../lib/json.ts";
 
 /** What a built file knows of itself. */
 export interface Bundle {
   path: string;
   version: string;
-  /** The script of its DSH cards. */
-  cards: string;
-  /** Each tool's parameters, by its name: in full, and within DSH's subset of JSON Schema. */
-  schemas: Record<string, { full: JsonObject; lowered: JsonObject }>;
+  /** Each tool's parameters as JSON Schema, by its name. */
+  schemas: Record<string, JsonObject>;
+  /** What each harness had the build work out for it, by its id. */
+  assets: Record<string, Json>;
 }

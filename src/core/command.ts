@@ -1,25 +1,28 @@
-// The shape of one command line verb.
+// A command of the command line, whether its own, a plugin's or a harness's.
 
-import { PluginError } from "../lib/errors.ts";
-import type { Host, Plugin } from "./types.ts";
 import type { Bundle } from "./bundle.ts";
+import type { Host } from "./host.ts";
 
-export interface Verb {
+export interface Command<Settings = unknown> {
   name: string;
   /** Angle brackets are required, square ones optional. */
   operands: string[];
-  /** Each option's name, and its value's placeholder or "" for a flag. */
-  options?: Record<string, string>;
+  options?: Options;
   summary: string;
-  run(invocation: Invocation): Promise<Output>;
+  run(invocation: Invocation<Settings>): Output | Promise<Output>;
 }
 
-export interface Invocation {
-  plugin: Plugin;
+/** Each option's name, and its value's placeholder or "" for a flag. */
+export type Options = Record<string, string>;
+export type OptionValues = Record<string, string | boolean | undefined>;
+
+export interface Invocation<Settings = unknown> {
   bundle: Bundle;
-  host: Host;
+  host: Host<Settings>;
   operands: string[];
-  options: Record<string, string | boolean | undefined>;
+  options: OptionValues;
+  /** The plugin's data folders in every harness. */
+  allDataDirs(): Promise<string[]>;
 }
 
 export interface Output {
@@ -27,6 +30,8 @@ export interface Output {
   failed?: boolean;
 }
 
-export function usageError(message: string): PluginError {
-  return new PluginError("usage", `${message} See --help.`);
+/** A line of `doctor`. Without `ok`, it is something to know that is no fault. A fault includes its next step. */
+export interface Finding {
+  ok?: boolean;
+  text: string;
 }

@@ -1,15 +1,8 @@
-// What `doctor` says of the copies that a harness holds, and how it reads a harness's files.
+// What `doctor` says of the copies that a harness holds.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { commandLine } from "../lib/shell.ts";
 import type { Bundle } from "./bundle.ts";
-import { commandLine } from "../cli/host.ts";
-
-/** A `Finding`, or without `ok`, something to know that is no fault. */
-export interface Remark {
-  ok?: boolean;
-  text: string;
-}
+import type { Finding } from "./command.ts";
 
 export interface Copy {
   /** The package, plugin or drop-in that brings it. */
@@ -19,9 +12,9 @@ export interface Copy {
 }
 
 /** `operands` make `install` put this file in `place`. */
-export function judgeCopies(place: string, copies: Copy[], bundle: Bundle, operands: string): Remark[] {
+export function judgeCopies(place: string, copies: Copy[], bundle: Bundle, operands: string): Finding[] {
   const install = `run: ${commandLine(bundle)} install ${operands}`;
-  const remarks = copies.map(({ via, version }): Remark => {
+  const findings = copies.map(({ via, version }): Finding => {
     if (version === null) {
       return { ok: false, text: `${place} lists ${via}, whose files are gone. To mend it, ${install}` };
     }
@@ -31,16 +24,5 @@ export function judgeCopies(place: string, copies: Copy[], bundle: Bundle, opera
       : { text: `${text} To use this file's ${bundle.version} instead, ${install}` };
   });
   const twice = { ok: false, text: `${place} has ${copies.length} copies. Remove all but one.` };
-  return copies.length > 1 ? [...remarks, twice] : remarks;
-}
-
-/** Empty when there is no such file. */
-export function textAt(...parts: string[]): string {
-  const path = join(...parts);
-  return existsSync(path) ? readFileSync(path, "utf8") : "";
-}
-
-export function namesIn(...parts: string[]): string[] {
-  const path = join(...parts);
-  return existsSync(path) ? readdirSync(path).filter((name) => !name.startsWith(".")).sort() : [];
+  return copies.length > 1 ? [...findings, twice] : findings;
 }

@@ -1,7 +1,6 @@
-// Settings as plain data. One declaration gives the types, the checks, DSH's card, iPolloWork's form and `config`.
+// Settings as plain data. One declaration gives the types, the checks, every harness's form and `config`.
 
-export type Language = "en" | "zh";
-export type Text = Record<Language, string>;
+import type { Text } from "../lib/language.ts";
 
 export interface Labelled {
   label: Text;
@@ -9,8 +8,8 @@ export interface Labelled {
 }
 
 interface Common extends Labelled {
-  /** Which forms show the field: those of hosts with their own models and presets, or those without. */
-  shownOn?: "harness" | "standalone";
+  /** Which forms show the field: the cards of a harness with its own models and presets, or all others. */
+  shownOn?: "cards" | "elsewhere";
   /** Shown only while the setting `key` is one of `is`. */
   shownWhen?: { key: string; is: readonly string[] };
 }
@@ -56,6 +55,12 @@ export function defaultOf(field: Field): unknown {
   return "default" in field ? field.default : undefined;
 }
 
+export function secretsOf(fields: Fields): [key: string, field: Field & SecretField][] {
+  return Object.entries(fields).flatMap(([key, field]): [string, Field & SecretField][] =>
+    field.kind === "secret" ? [[key, field]] : []
+  );
+}
+
 export function variablesOf(field: SecretField): string[] {
   return typeof field.variable === "string" ? [field.variable] : Object.values(field.variable.names);
 }
@@ -63,77 +68,4 @@ export function variablesOf(field: SecretField): string[] {
 /** The variable that holds the secret under these settings. */
 export function variableOf({ variable }: SecretField, values: Record<string, unknown>): string {
   return typeof variable === "string" ? variable : variable.names[values[variable.by] as string] ?? "";
-}
-
-/** The value that `raw` stands for, or undefined when it is invalid. Forms and command lines give only strings. */
-export function readField(field: Field, raw: unknown): unknown {
-  const value = typeof raw === "string" ? fromText(field, raw.trim()) : raw;
-  return fits(field, value) ? value : undefined;
-}
-
-/** What a valid value looks like. It never quotes the faulty one, which may be a misplaced key. */
-export function expectationOf(field: Field): Text {
-  switch (field.kind) {
-    case "url":
-      return {
-        en: "must be an http(s) URL with no user name, password or query",
-        zh: "必须是 http(s) 地址，且不含用户名、密码或查询参数",
-      };
-    case "presets":
-      return { en: "must be a list of preset ids", zh: "必须是预设 ID 的列表" };
-    case "toggle":
-      return { en: "must be true or false", zh: "必须是 true 或 false" };
-    case "integer":
-      return {
-        en: `must be ${field.zeroAllowed ? "0 or " : ""}a whole number from ${field.min} to ${field.max}`,
-        zh: `必须是${field.zeroAllowed ? " 0 或" : ""} ${field.min} 到 ${field.max} 之间的整数`,
-      };
-    case "choice": {
-      const options = Object.keys(field.options).join(", ");
-      return { en: `must be one of ${options}`, zh: `必须是以下之一：${options}` };
-    }
-    case "secret":
-      return {
-        en: "must be one word of ASCII letters, digits and signs",
-        zh: "只能包含 ASCII 字母、数字和符号，不能有空格",
-      };
-    default:
-      return { en: "must be one line of text, at most 200 characters", zh: "必须是不超过 200 个字符的单行文本" };
-  }
-}
-
-function fromText(field: Field, text: string): unknown {
-  switch (field.kind) {
-    case "integer":
-      return /^\d+$/.test(text) ? Number(text) : text;
-    case "toggle":
-      return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;
-    case "choice":
-      return text.toLowerCase();
-    case "presets":
-      return text.match(/[^\s,"'[\]]+/g) ?? [];
-    default:
-      return text;
-  }
-}
-
-function fits(field: Field, value: unknown): boolean {
-  const matches = (pattern: RegExp): boolean => typeof value === "string" && pattern.test(value);
-  switch (field.kind) {
-    case "url":
-      return matches(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?$/i) && URL.canParse(String(value));
-    case "presets":
-      return Array.isArray(value) && value.every((id) => typeof id === "string");
-    case "toggle":
-      return typeof value === "boolean";
-    case "integer":
-      return typeof value === "number" && Number.isInteger(value) &&
-        ((value >= field.min && value <= field.max) || (value === 0 && !!field.zeroAllowed));
-    case "choice":
-      return typeof value === "string" && Object.hasOwn(field.options, value);
-    case "secret":
-      return matches(/^[!-~]+$/);
-    default:
-      return matches(/^.{1,200}$/);
-  }
 }

@@ -1,7 +1,19 @@
-// One place that a plugin can be installed: a DSH profile, or Codex.
+// How a plugin gets into a harness, and what `doctor` finds there.
 
-import type { Files } from "../release/folder.ts";
+import type { Files } from "../lib/generated.ts";
+import type { Bundle } from "./bundle.ts";
+import type { Finding, OptionValues } from "./command.ts";
+import type { Plugin } from "./plugin.ts";
 
+export interface Installer {
+  /** The harness's part of the plugin's folder, which the build and `install` both write. */
+  files(plugin: Plugin, bundle: Omit<Bundle, "path">): Files;
+  targets(plugin: Plugin, bundle: Bundle, options: OptionValues): Target[];
+  /** Empty when the plugin is not there. */
+  examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]>;
+}
+
+/** One place that a plugin can be installed. */
 export interface Target {
   title: string;
   /** The programs that it takes, the harness first. */

@@ -2,7 +2,8 @@
 
 import { parseArguments } from "../lib/arguments.ts";
 import { PluginError, toPluginError } from "../lib/errors.ts";
-import type { Call, Tool } from "./types.ts";
+import type { Call } from "./host.ts";
+import type { Tool } from "./tool.ts";
 
 /** The most that an adapter reads as one call. */
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;

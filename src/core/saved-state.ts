@@ -3,9 +3,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, PluginError } from "../lib/errors.ts";
-import type { Host } from "./types.ts";
 import { writeAtomically } from "../lib/files.ts";
 import type { Json } from "../lib/json.ts";
+import type { Host } from "./host.ts";
 
 export function hasState(host: Host, key: string): boolean {
   return existsSync(pathOf(host, key));

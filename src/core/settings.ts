@@ -1,8 +1,8 @@
-// Turns whatever a host has stored into checked settings and secrets.
+// Turns whatever a host has stored into checked settings.
 
 import { PluginError } from "../lib/errors.ts";
-import { defaultOf, expectationOf, type Fields, isBlank, readField } from "./fields.ts";
-import type { Secret } from "./types.ts";
+import { expectationOf, readField } from "./field-kinds.ts";
+import { defaultOf, type Fields, isBlank } from "./fields.ts";
 
 export type StoredSettings = Record<string, unknown>;
 
@@ -22,17 +22,11 @@ export function resolveSettings(fields: Fields, stored: StoredSettings, place: (
   return settings;
 }
 
-export function secretKeyOf(fields: Fields): string | undefined {
-  return Object.keys(fields).find((key) => fields[key]?.kind === "secret");
-}
-
-/** Trims a key, and refuses one that cannot go in a header before an HTTP library quotes it in an error. */
-export function toSecret(raw: unknown, source: string): Secret | undefined {
-  if (isBlank(raw)) return undefined;
-  const value = typeof raw === "string" ? raw.trim() : "";
-  if (/^[!-~]+$/.test(value)) return { value, source };
-  throw new PluginError(
-    "invalid_key",
-    `The key from ${source} holds a space, a line break or a non-ASCII character. Copy it again and set it anew.`,
+/** What each setting amounts to, with no complaint: undefined when it is invalid, or empty with no default. */
+export function valuesOf(fields: Fields, stored: StoredSettings): StoredSettings {
+  return Object.fromEntries(
+    Object.entries(fields).map((
+      [key, field],
+    ) => [key, isBlank(stored[key]) ? defaultOf(field) : readField(field, stored[key])]),
   );
 }

@@ -1,7 +1,7 @@
 // How a plugin's `card.ts` describes its results to a host that can draw them. Data only: no markup, no links.
 
 import type { Json } from "../lib/json.ts";
-import type { Text } from "./fields.ts";
+import type { Text } from "../lib/language.ts";
 
 /** The plugin's own words in both languages, or a value that is shown as it is. */
 export type Phrase = Text | string | number;

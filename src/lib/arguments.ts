@@ -17,7 +17,10 @@ interface Shape {
 
 export function parseArguments<T>(schema: v.GenericSchema<unknown, T>, raw: unknown, at = ""): Parsed<T> {
   const repaired = repair(schema, raw);
-  if (!isObject(repaired)) return { ok: false, faults: [`${at || "the arguments"} must be one valid JSON object`] };
+  // A tool that takes anything says itself what is wrong.
+  if (!isObject(repaired) && schema.type !== "unknown") {
+    return { ok: false, faults: [`${at || "the arguments"} must be one valid JSON object`] };
+  }
   const result = v.safeParse(schema, repaired, { message: describe });
   if (result.success) return { ok: true, value: result.output };
   const faults = result.issues.map((issue) => {
@@ -46,7 +49,9 @@ function repair(shape: Shape, value: unknown): unknown {
   }
   if (typeof value !== "string") return value;
   if (shape.type === "number" && /^\s*\d+\s*$/.test(value)) return Number(value);
-  if (shape.type === "picklist") return shape.options?.find((option) => option === value.trim().toLowerCase()) ?? value;
+  if (shape.type === "picklist") {
+    return shape.options?.find((option) => String(option).toLowerCase() === value.trim().toLowerCase()) ?? value;
+  }
   return value;
 }
 

@@ -1,14 +1,31 @@
 // The one failure that crosses the host interface, and the text that every host shows for it.
 
-/** A failure with a stable `code`. Its message gives the cause and the next step, and never holds a key. */
+import type { Text } from "./language.ts";
+
+/**
+ * A failure with a stable `code`. Its message is for the model: it gives the cause and the next step, and never holds
+ * a key. `forUser` says the same to a person, with the settings' labels. Code that acts on a failure tests its class.
+ */
 export class PluginError extends Error {
   readonly code: string;
+  readonly forUser?: Text;
 
-  constructor(code: string, message: string) {
+  constructor(code: string, message: string, forUser?: Text) {
     super(message);
     this.code = code;
+    this.forUser = forUser;
   }
 }
+
+/** A command was typed wrongly, so the process exits with 2. */
+export class UsageError extends PluginError {
+  constructor(message: string) {
+    super("usage", message);
+  }
+}
+
+/** The same request may succeed with less in it. */
+export class TooLargeError extends PluginError {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,12 +1,23 @@
-// Writes a set of generated files to disk.
+// Sets of generated files, and writing them to disk.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { removeFile, writeAtomically } from "./files.ts";
 import { identityOf } from "./same-file.ts";
 
+/** Text by path, with forward slashes. */
+export type Files = Record<string, string>;
+
 /** Text or bytes by path, with forward slashes. */
 export type Contents = Record<string, string | Uint8Array>;
+
+export function json(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function under(folder: string, files: Files): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+}
 
 /** Replaces each file in one step, since a harness may be reading it. */
 export function writeFiles(folder: string, files: Contents): void {

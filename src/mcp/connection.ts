@@ -3,8 +3,8 @@
 import process from "node:process";
 import type { McpServer } from "tmcp";
 import { MAX_MESSAGE_BYTES } from "../core/invoke.ts";
-import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
 import { RunningCalls } from "../core/running-calls.ts";
+import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
 import { readLines } from "../lib/lines.ts";
 
 /** How long calls may go on after stdin ends, as when requests are piped in. */

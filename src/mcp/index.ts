@@ -1,62 +1,90 @@
-// Serves a plugin's tools over MCP, with what Codex adds when it is the client.
+// Serves a plugin's tools over MCP, with what a harness's dialect adds when it is the client.
 
 import { McpServer } from "tmcp";
-import { guidanceOf, packageName } from "../core/define.ts";
-import { errorText } from "../lib/errors.ts";
-import { invoke } from "../core/invoke.ts";
-import type { Call, Host, Plugin } from "../core/types.ts";
-import type { JsonObject } from "../lib/json.ts";
 import type { Bundle } from "../core/bundle.ts";
-import { leavePluginFolder, workingDirectory } from "../cli/workspace.ts";
-import { codexCall, SANDBOX_STATE } from "../harnesses/codex/call.ts";
-import { HOOK_TOOL, Hooks } from "../harnesses/codex/hooks.ts";
+import { type Dialect, type Harness, HOOK_TOOL, type McpRequest } from "../core/harness.ts";
+import type { Call, Host } from "../core/host.ts";
+import { invoke } from "../core/invoke.ts";
+import { guidanceOf, packageName, type Plugin } from "../core/plugin.ts";
+import type { Tool } from "../core/tool.ts";
+import { errorText, PluginError } from "../lib/errors.ts";
+import type { JsonObject } from "../lib/json.ts";
 import { connect, type Passthrough, type RequestContext, type Server } from "./connection.ts";
-import { createPerson } from "./user.ts";
+import { createUser } from "./user.ts";
 
 type ToolResponse = { content: { type: "text"; text: string }[]; isError?: boolean };
+type Speaker = NonNullable<Harness["dialect"]>;
 
-export async function serve(plugin: Plugin, bundle: Bundle, host: Host, servesHooks: boolean): Promise<void> {
-  const workspace = workingDirectory(bundle);
-  if (!workspace) leavePluginFolder();
+export interface Serving {
+  plugin: Plugin;
+  bundle: Bundle;
+  host: Host;
+  /** For a client that names none. */
+  workspace: string | undefined;
+  dialects: Speaker[];
+  servesHooks: boolean;
+}
+
+export async function serve({ plugin, bundle, host, workspace, dialects, servesHooks }: Serving): Promise<void> {
   const server: Server = new McpServer<Passthrough, RequestContext>(
     { name: packageName(plugin), version: bundle.version },
     {
       adapter: { toJsonSchema: (schema) => Promise.resolve(schema.jsonSchema) },
-      capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } },
+      capabilities: { tools: {}, experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)) },
       instructions: guidanceOf(plugin, host),
     },
   );
-  const hooks = plugin.finalAnswer && new Hooks(plugin, plugin.finalAnswer, host);
   const conversation = { id: `server ${Date.now()} ${Math.random()}`, named: false };
+  const loaded = new Map<Speaker, Promise<Dialect>>();
 
-  function createCall(context: RequestContext): Call {
-    const call = { ...host, signal: context.signal, person: createPerson(server, context) };
-    return codexCall(call, context.meta, hooks) ?? { ...call, conversation, workspace };
+  function dialectOf(request: McpRequest): Promise<Dialect> | undefined {
+    const speaker = dialects.find(({ matches }) => matches(request));
+    if (speaker && !loaded.has(speaker)) loaded.set(speaker, speaker.load().then((create) => create(plugin, host)));
+    return speaker && loaded.get(speaker);
+  }
+
+  function baseCall(request: RequestContext): Omit<Call, "conversation"> {
+    return { ...host, signal: request.signal, workspace, user: createUser(server, request) };
+  }
+
+  async function callTool(tool: Tool, args: unknown, request: RequestContext): Promise<string> {
+    const base = baseCall(request);
+    return (await invoke(tool, args, (await dialectOf(request))?.call(base, request) ?? { ...base, conversation }))
+      .text;
+  }
+
+  async function callHook(input: unknown, request: RequestContext): Promise<string> {
+    const reply = await (await dialectOf(request))?.hook?.(input, baseCall(request), request);
+    if (reply) return JSON.stringify(reply);
+    throw new PluginError(
+      "unknown_client",
+      "The hooks of this client are not known. Start the server without --hooks.",
+    );
   }
 
   for (const tool of plugin.tools) {
     const { name, title, description, usesNetwork } = tool;
-    // Read-only, so that Codex adds no prompt of its own.
+    // Read-only, so that the client adds no prompt of its own.
     const annotations = { readOnlyHint: true, openWorldHint: usesNetwork };
     server.tool(
-      { name, title, description, annotations, schema: passthrough(bundle.schemas[name]!.full) },
-      (args: unknown) => respond(async () => (await invoke(tool, args, createCall(server.ctx.custom!))).text),
+      { name, title, description, annotations, schema: passthrough(bundle.schemas[name]!) },
+      (args: unknown) => respond(callTool(tool, args, server.ctx.custom!)),
     );
   }
-  if (hooks && servesHooks) {
+  if (plugin.turns && servesHooks) {
     server.tool(
-      // An empty visibility hides it from the model, and makes Codex refuse the model's calls.
+      // An empty visibility hides it from the model, and makes the client refuse the model's calls.
       {
         name: HOOK_TOOL,
-        description: "Codex hook",
+        description: "For the harness's hooks",
         _meta: { ui: { visibility: [] } },
         schema: passthrough({ type: "object" }),
       },
-      (input: unknown) => respond(() => JSON.stringify(hooks.run(input, server.ctx.custom!.meta))),
+      (input: unknown) => respond(callHook(input, server.ctx.custom!)),
     );
   }
   try {
-    plugin.finalAnswer?.prepare(host, workspace);
+    plugin.onStartup?.(host, workspace);
   } catch (error) {
     console.error(errorText(error));
   }
@@ -70,10 +98,9 @@ function passthrough(jsonSchema: JsonObject): Passthrough {
   };
 }
 
-async function respond(work: () => string | Promise<string>): Promise<ToolResponse> {
-  try {
-    return { content: [{ type: "text", text: await work() }] };
-  } catch (error) {
-    return { content: [{ type: "text", text: errorText(error) }], isError: true };
-  }
+function respond(work: Promise<string>): Promise<ToolResponse> {
+  return work.then(
+    (text) => ({ content: [{ type: "text", text }] }),
+    (error) => ({ content: [{ type: "text", text: errorText(error) }], isError: true }),
+  );
 }

@@ -1,6 +1,6 @@
 // Asking the person, through an MCP form.
 
-import type { Approval, ApprovalRequest, Person } from "../core/types.ts";
+import type { Approval, ApprovalRequest, User } from "../core/host.ts";
 import { untilAborted, withDeadline } from "../lib/abort.ts";
 import { isObject, type Json } from "../lib/json.ts";
 import { visible } from "../lib/text.ts";
@@ -9,14 +9,14 @@ import type { RequestContext, Server } from "./connection.ts";
 /** Some clients offer forms and never show them. */
 const PATIENCE_MS = 5 * 60_000;
 
-// A form with no field is accepted unseen under Codex's full access, and Enter takes the first option.
+// A form with no field is accepted unseen by some clients under full access, and Enter takes the first option.
 const FORM = {
   type: "object",
   properties: { decision: { type: "string", title: "Decision", enum: ["deny", "send"] } },
   required: ["decision"],
 };
 
-export function createPerson(server: Server, { client, signal }: RequestContext): Person | undefined {
+export function createUser(server: Server, { client, signal }: RequestContext): User | undefined {
   const offered = isObject(client.capabilities) ? client.capabilities.elicitation : undefined;
   if (!isObject(offered) || (offered.url && !offered.form)) return undefined;
   return {
@@ -33,10 +33,10 @@ export function createPerson(server: Server, { client, signal }: RequestContext)
   };
 }
 
-/** The essentials lead, since Codex's terminal clips. The margin keeps the text from passing as the prompt's own. */
-function messageFor({ question, facts, text, savedAt }: ApprovalRequest): string {
+/** The essentials lead, since terminals clip. The margin keeps the text from passing as the prompt's own. */
+function messageFor({ question, facts, text, textFile }: ApprovalRequest): string {
   return visible(
-    [question, ...facts, `Full text: ${savedAt}`, "", ...text.split("\n").map((line) => `│ ${line}`)].join("\n"),
+    [question, ...facts, `Full text: ${textFile}`, "", ...text.split("\n").map((line) => `│ ${line}`)].join("\n"),
   );
 }
 

@@ -44,3 +44,11 @@ export const withoutExtras: esbuild.Plugin = {
     build.onLoad({ filter: /./, namespace: "extra" }, ({ path }) => ({ contents: EXTRAS[path] }));
   },
 };
+
+/** A harness's `build.ts` is for the build alone. */
+export const withoutBuildTime: esbuild.Plugin = {
+  name: "without-build-time",
+  setup(build) {
+    build.onLoad({ filter: /harnesses[\\/][^\\/]+[\\/]build\.ts$/ }, () => ({ contents: "" }));
+  },
+};

@@ -4,32 +4,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
-import { packageName } from "../core/define.ts";
-import type { Plugin } from "../core/types.ts";
-import { bundleCards } from "../harnesses/dsh/bundle-cards.ts";
-import { lazyBuiltins, withoutExtras } from "./bundle-plugins.ts";
-import { type Files, folderOf } from "./folder.ts";
-import { ROOT, VERSION } from "./project.ts";
+import { folderOf } from "../cli/plugin-folder.ts";
+import type { Built } from "../core/harness.ts";
+import type { Plugin } from "../core/plugin.ts";
+import { lazyBuiltins, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
+import { BUILDERS, PROJECT, ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
 
 const MAX_BYTES = 400 * 1024;
 
-export interface Built {
-  plugin: Plugin;
-  /** Where its source is. */
-  folder: string;
-  files: Files;
-}
-
 export async function buildPlugin(folder: string): Promise<Built> {
   const index = join(folder, "index.ts");
   const plugin: Plugin = (await import(pathToFileURL(index).href)).default;
-  const name = packageName(plugin);
-  const built = {
-    version: VERSION,
-    cards: await bundleCards(name, [{ plugin, folder, rowId: name }]),
-    schemas: schemasOf(plugin),
-  };
+  const source = { plugin, folder, schemas: schemasOf(plugin) };
+  const assets = await Promise.all(BUILDERS.map(async ([id, { asset }]) => [id, await asset?.(source, PROJECT)]));
+  const built = { version: VERSION, schemas: source.schemas, assets: Object.fromEntries(assets) };
   const { outputFiles, metafile } = await esbuild.build({
     stdin: {
       contents: `import plugin from ${JSON.stringify(index)};
@@ -46,14 +35,14 @@ export async function buildPlugin(folder: string): Promise<Built> {
     legalComments: "none",
     metafile: true,
     write: false,
-    plugins: [lazyBuiltins, withoutExtras],
+    plugins: [lazyBuiltins, withoutExtras, withoutBuildTime],
   });
   const shipped = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
   const code = `#!/usr/bin/env node\n${outputFiles[0]?.text}${notices(shipped)}`;
   const size = new TextEncoder().encode(code).length;
   if (size > MAX_BYTES) throw new Error(`${plugin.id}.mjs is ${size} bytes; the limit is ${MAX_BYTES}.`);
-  return { plugin, folder, files: folderOf(plugin, built, code) };
+  return { ...source, files: await folderOf(plugin, built, code) };
 }
 
 /** Each distinct licence text once, under the copyright lines of all who use it. */

@@ -2,30 +2,23 @@
 
 import { Buffer } from "node:buffer";
 import { createPublicKey, type KeyObject, sign } from "node:crypto";
-import { packageName } from "../core/define.ts";
-import { tarballOf } from "../lib/archives.ts";
-import type { Built } from "./bundle.ts";
+import type { Built, Signer } from "../core/harness.ts";
 import { fingerprintOf, sha256 } from "../lib/digest.ts";
-import { json } from "./folder.ts";
-import { promptsPackage, servicePackage } from "../harnesses/ipollowork/packages.ts";
-import { seal, type Signer } from "../harnesses/ipollowork/seal.ts";
+import { type Contents, json } from "../lib/generated.ts";
 import { pemOf } from "./keys.ts";
-import { LICENSE, VERSION } from "./project.ts";
-import type { Contents } from "../lib/generated.ts";
+import { BUILDERS, PROJECT, VERSION } from "./project.ts";
 
-/** The names under which iPolloWork has registered the key. */
+/** The names under which a harness has registered the key. */
 export interface Registration {
   publisher?: string;
   keyId?: string;
 }
 
-type Folder = Pick<Built, "plugin" | "files">;
-
-export function downloadsOf(built: Folder[], key: KeyObject, registration: Registration = {}): Contents {
+export function downloadsOf(built: Built[], key: KeyObject, registration: Registration = {}): Contents {
   const publicKey = createPublicKey(key);
   const fingerprint = fingerprintOf(publicKey);
   const { publisher = "tripod", keyId = fingerprint } = registration;
-  const plugins = built.map((one) => ({ id: one.plugin.id, files: pluginDownloads(one, publisher, { key, keyId }) }));
+  const plugins = built.map((one) => ({ id: one.plugin.id, files: pluginDownloads(one, { key, keyId, publisher }) }));
   const manifest = {
     version: VERSION,
     publisher,
@@ -46,16 +39,10 @@ export function downloadsOf(built: Folder[], key: KeyObject, registration: Regis
   return { ...listed, ...withSignature("SHA256SUMS", sums, key) };
 }
 
-function pluginDownloads({ plugin, files }: Folder, publisher: string, signer: Signer): Contents {
-  const [name, file] = [packageName(plugin), `${plugin.id}.mjs`];
-  const code = files[file]!;
-  const prompts = promptsPackage(plugin, publisher);
-  return {
-    ...withSignature(file, code, signer.key),
-    [`${name}.tgz`]: tarballOf({ ...files, LICENSE }),
-    [`${name}.ipollowork-plugin`]: seal(servicePackage(plugin, code, publisher), signer),
-    ...(prompts && { [`${prompts.manifest.id}.ipollowork-plugin`]: seal(prompts) }),
-  };
+function pluginDownloads(built: Built, signer: Signer): Contents {
+  const file = `${built.plugin.id}.mjs`;
+  const packages = BUILDERS.map(([, { downloads }]) => downloads?.(built, PROJECT, signer));
+  return Object.assign(withSignature(file, built.files[file]!, signer.key), ...packages);
 }
 
 function withSignature(name: string, text: string, key: KeyObject): Contents {

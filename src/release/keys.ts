@@ -5,11 +5,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { tripodHome } from "../cli/settings-file.ts";
+import { fingerprintOf } from "../lib/digest.ts";
 import { PluginError } from "../lib/errors.ts";
 import { claimFile } from "../lib/files.ts";
 import { isInside } from "../lib/same-file.ts";
-import { derOf, fingerprintOf } from "../lib/digest.ts";
-import { ROOT } from "./project.ts";
+import { BUILDERS, ROOT } from "./project.ts";
 
 const KEY_VARIABLE = "TRIPOD_SIGNING_KEY";
 
@@ -32,7 +32,7 @@ export function generateKey(): string {
     "",
     pemOf(publicKey),
     `Fingerprint: ${fingerprintOf(publicKey)}`,
-    `For iPolloWork (base64 SPKI DER): ${derOf(publicKey).toString("base64")}`,
+    ...BUILDERS.flatMap(([, { describeKey }]) => describeKey?.(publicKey) ?? []),
   ].join("\n");
 }
 

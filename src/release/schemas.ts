@@ -2,9 +2,9 @@
 
 import { type OverrideActionContext, toJsonSchema } from "@valibot/to-json-schema";
 import type { Bundle } from "../core/bundle.ts";
-import type { Plugin, Tool } from "../core/types.ts";
+import type { Plugin } from "../core/plugin.ts";
+import type { Tool } from "../core/tool.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { lowerSchema } from "../harnesses/dsh/lower.ts";
 
 /** llama.cpp writes a grammar rule for each repetition that a limit allows, and gives up in the thousands. */
 const MAX_SHOWN_LIMIT = 256;
@@ -30,10 +30,5 @@ function withoutGrammarBreakers({ jsonSchema }: OverrideActionContext): Override
 }
 
 export function schemasOf({ tools }: Plugin): Bundle["schemas"] {
-  return Object.fromEntries(tools.map((tool) => {
-    const full = inputSchemaOf(tool);
-    // Lowering would read a tool without arguments as one that takes any.
-    const takesNothing = JSON.stringify(full.properties) === "{}";
-    return [tool.name, { full, lowered: takesNothing ? { type: "object", properties: {} } : lowerSchema(full).schema }];
-  }));
+  return Object.fromEntries(tools.map((tool) => [tool.name, inputSchemaOf(tool)]));
 }

@@ -63,7 +63,9 @@ suite("a workspace on another system", (test) => {
     for (const url of FOREIGN_URLS) assert.match((await submit(url)).error, "workspace is not known");
     assert.equal((await submit(pathToFileURL(box.workspace).href)).output, {});
     const cwd = IS_WINDOWS ? "/home/me" : "C:\\Users\\me";
-    const { reason } = await client.call("hook", { hook_event_name: "UserPromptSubmit", session_id: "s", cwd });
+    const { reason } = await client.call("hook", { hook_event_name: "UserPromptSubmit", session_id: "s", cwd }, {
+      threadId: "s",
+    });
     assert.match(reason, "workspace is not known");
   });
 });

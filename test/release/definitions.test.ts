@@ -2,9 +2,9 @@
 import process from "node:process";
 import { assertObjectJsonSchema } from "@deepseek-ai/dsh-tools";
 import * as assert from "uvu/assert";
+import { asset } from "../../src/harnesses/dsh/build.ts";
 import { servicePackage } from "../../src/harnesses/ipollowork/packages.ts";
-import { schemasOf } from "../../src/release/schemas.ts";
-import { PLUGINS } from "../support/downloads.ts";
+import { builtOf, ORIGIN, PLUGINS } from "../support/downloads.ts";
 import { grammarFaults } from "../support/grammar.ts";
 import { mcpClient } from "../support/json-lines.ts";
 import { builtFile, sandbox } from "../support/sandbox.ts";
@@ -19,8 +19,8 @@ function assertCompile(definitions, count) {
   }
 }
 
-async function listTools(box, { id, finalAnswer }) {
-  const command = [process.execPath, builtFile(id), "mcp", ...(finalAnswer ? ["--hooks"] : [])];
+async function listTools(box, { id, turns }) {
+  const command = [process.execPath, builtFile(id), "mcp", ...(turns ? ["--hooks"] : [])];
   return (await (await mcpClient(box, id, { command })).request("tools/list")).tools;
 }
 
@@ -45,22 +45,22 @@ suite("tool definitions", (test) => {
     assertCompile(tools.map(({ name, inputSchema }) => [name, inputSchema]), 7);
   });
 
-  test("compile as DSH gets them, within its subset", () => {
-    const definitions = PLUGINS.flatMap((plugin) => Object.entries(schemasOf(plugin)))
-      .map(([name, { lowered }]) => [name, lowered]);
+  test("compile as DSH gets them, within its subset", async () => {
+    const assets = await Promise.all(PLUGINS.map((plugin) => asset({ ...builtOf(plugin), folder: "" }, ORIGIN)));
+    const definitions = assets.flatMap(({ parameters }) => Object.entries(parameters));
     assertCompile(definitions, 6);
     for (const [, parameters] of definitions) assertObjectJsonSchema(parameters);
     assert.equal(Object.fromEntries(definitions).jev_status, { type: "object", properties: {} });
   });
 
   test("compile as iPolloWork lists them", () => {
-    const actions = PLUGINS.flatMap((plugin) => servicePackage(plugin, "", "tripod").manifest.resources)
+    const actions = PLUGINS.flatMap((plugin) => servicePackage(builtOf(plugin), ORIGIN).manifest.resources)
       .flatMap(({ actions }) => actions ?? []);
     assertCompile(actions.map(({ id, inputSchema }) => [id, inputSchema]), 6);
   });
 
   test("over MCP hold nothing of the user's schema", async () => {
-    const [box, plugin] = [sandbox(), PLUGINS.find(({ finalAnswer }) => finalAnswer)];
+    const [box, plugin] = [sandbox(), PLUGINS.find(({ turns }) => turns?.answer)];
     box.env.TRIPOD_SCHEMA = box.write("schema.json", { properties: { a: { type: "string", pattern: "\\S" } } });
     assert.equal(await listTools(box, plugin), await listTools(sandbox(), plugin));
   });

@@ -3,11 +3,11 @@ import { createPrivateKey, createPublicKey } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import * as assert from "uvu/assert";
-import { environmentOf } from "../../src/core/define.ts";
-import { derOf } from "../../src/lib/digest.ts";
+import { environmentOf } from "../../src/core/plugin.ts";
 import { promptsPackage, servicePackage } from "../../src/harnesses/ipollowork/packages.ts";
 import { canonical, checksumInput, seal } from "../../src/harnesses/ipollowork/seal.ts";
-import { PLUGINS, throwawayKey } from "../support/downloads.ts";
+import { derOf } from "../../src/lib/digest.ts";
+import { builtOf, ORIGIN, PLUGINS, throwawayKey } from "../support/downloads.ts";
 import { signedService } from "../support/ipollowork.ts";
 import { JEV_KEY, jevServer } from "../support/jev-server.ts";
 import { builtFile, sandbox } from "../support/sandbox.ts";
@@ -24,7 +24,7 @@ function unpack(archive) {
   return { manifest: JSON.parse(manifest), files };
 }
 
-const packaged = (plugin) => servicePackage(plugin, readFileSync(builtFile(plugin.id), "utf8"), "tripod");
+const packaged = (plugin) => servicePackage(builtOf(plugin), ORIGIN);
 const formOf = (plugin) => packaged(plugin).manifest.authorization?.methods[0];
 
 suite("iPolloWork packages", (test) => {
@@ -44,7 +44,7 @@ suite("iPolloWork packages", (test) => {
 
   test("have the same checksum whatever the user's language", () => {
     assert.is.not(canonical(vector.manifest, "da-DK"), canonical(vector.manifest));
-    for (const { manifest } of PLUGINS.flatMap((plugin) => [packaged(plugin), promptsPackage(plugin, "tripod")])) {
+    for (const { manifest } of PLUGINS.flatMap((plugin) => [packaged(plugin), promptsPackage(plugin, ORIGIN)])) {
       const locales = ["zh-CN", "zh-TW", "ja", "ko", "de", "fr", "es", "ru", "tr", "da-DK", "sv"];
       assert.equal(locales.filter((locale) => canonical(manifest, locale) !== canonical(manifest)), []);
     }
@@ -77,7 +77,7 @@ suite("iPolloWork packages", (test) => {
   });
 
   test("without a signature hold only skills and commands", () => {
-    const packages = PLUGINS.map((plugin) => unpack(seal(promptsPackage(plugin, "tripod"))));
+    const packages = PLUGINS.map((plugin) => unpack(seal(promptsPackage(plugin, ORIGIN))));
     assert.equal(packages.map(({ manifest }) => manifest.resources.map(({ path }) => path)), [
       ["skills/ask-advisor/SKILL.md"],
       ["skills/jev-decision/SKILL.md"],
@@ -88,9 +88,9 @@ suite("iPolloWork packages", (test) => {
     }
     assert.match(
       packages[2].files["commands/json-schema.md"],
-      `${structuredOutput.finalAnswer.command.prompt}\n\n$ARGUMENTS`,
+      `${structuredOutput.turns.command.prompt}\n\n$ARGUMENTS`,
     );
-    assert.is(promptsPackage({ ...jev, skill: undefined }, "tripod"), undefined);
+    assert.is(promptsPackage({ ...jev, skill: undefined }, ORIGIN), undefined);
   });
 
   test("are not signed when iPolloWork would refuse the manifest", () => {

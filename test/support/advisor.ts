@@ -21,7 +21,7 @@ export async function advisor(
   const running = inProcess(plugin, {
     settings: { baseUrl: model.url, model: "big", reviewerModel: "small", ...settings },
     env: { ADVISOR_API_KEY: ADVISOR_KEY },
-    person: answer && { language: "en", approve, editor },
+    user: answer && { language: "en", approve, editor },
     ...capabilities,
   });
   return {

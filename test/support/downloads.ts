@@ -5,8 +5,10 @@ import { dirname, join, sep } from "node:path";
 import advisor from "../../src/plugins/advisor/index.ts";
 import jev from "../../src/plugins/jev/index.ts";
 import structuredOutput from "../../src/plugins/structured-output/index.ts";
-import { downloadsOf } from "../../src/release/downloads.ts";
 import { writeFolder } from "../../src/lib/generated.ts";
+import { downloadsOf } from "../../src/release/downloads.ts";
+import { PROJECT } from "../../src/release/project.ts";
+import { schemasOf } from "../../src/release/schemas.ts";
 import { builtFile } from "./sandbox.ts";
 
 export const PLUGINS = [advisor, jev, structuredOutput];
@@ -21,7 +23,14 @@ export function filesIn(folder, encoding = "utf8") {
   );
 }
 
-export const builtFolders = () => PLUGINS.map((plugin) => ({ plugin, files: filesIn(dirname(builtFile(plugin.id))) }));
+/** A plugin as the build leaves it in `folder`. */
+export const builtOf = (plugin, folder = dirname(builtFile(plugin.id))) => ({
+  plugin,
+  schemas: schemasOf(plugin),
+  files: filesIn(folder),
+});
+export const builtFolders = () => PLUGINS.map((plugin) => builtOf(plugin));
+export const ORIGIN = { ...PROJECT, publisher: "tripod" };
 
 /** Writes the downloads into the sandbox, and returns their folder. */
 export function download(box) {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { buildPlugin } from "../../src/release/bundle.ts";
 import { writeFolder } from "../../src/lib/generated.ts";
+import { buildPlugin } from "../../src/release/bundle.ts";
 import { ROOT } from "../../.ci/setup.mjs";
 
 let building;

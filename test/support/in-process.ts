@@ -1,19 +1,22 @@
 // Calls a plugin's source directly, with a host whose capabilities the test chooses.
 import { join } from "node:path";
-import { errorText } from "../../src/lib/errors.ts";
+import { createHost } from "../../src/core/create-host.ts";
 import { invoke } from "../../src/core/invoke.ts";
-import { resolveSettings, toSecret } from "../../src/core/settings.ts";
+import { errorText } from "../../src/lib/errors.ts";
 import { sandbox } from "./sandbox.ts";
 
 /** `settings` and `env` stay live: a test may change them between or during calls. */
 export function inProcess(plugin, { settings = {}, env = {}, ...capabilities } = {}) {
   const box = sandbox();
   const host = {
-    settings: () => resolveSettings(plugin.fields, settings, "the settings"),
-    secret: (name) => Promise.resolve(toSecret(env[name], name)),
-    env: (name) => env[name],
-    dataDir: () => join(box.root, "data"),
-    howToSet: (key, value) => `set ${key} ${value ?? ""}`.trim(),
+    ...createHost(plugin, {
+      stored: () => settings,
+      place: () => "the settings",
+      variable: (name) => env[name],
+      secretSources: (_key, variable) => [[variable, env[variable]]],
+      dataDir: () => join(box.root, "data"),
+      howToSet: (key, value) => `set ${key} ${value ?? ""}`.trim(),
+    }),
     conversation: { id: "one", named: true },
     workspace: box.workspace,
     ...capabilities,

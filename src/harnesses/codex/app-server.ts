@@ -2,8 +2,8 @@
 
 import { withDeadline } from "../../lib/abort.ts";
 import { isObject, type Json, tryParse } from "../../lib/json.ts";
-import { startProgram } from "../../lib/programs.ts";
 import { readLines } from "../../lib/lines.ts";
+import { startProgram } from "../../lib/programs.ts";
 
 const DEADLINE_MS = 10_000;
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;

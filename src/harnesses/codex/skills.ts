@@ -4,8 +4,8 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
+import type { CatalogEntry } from "../../core/host.ts";
 import { messageOf, PluginError } from "../../lib/errors.ts";
-import type { CatalogEntry } from "../../core/types.ts";
 import { askCodex } from "./app-server.ts";
 
 const Skill = v.object({ name: v.string(), description: v.string(), path: v.string(), enabled: v.boolean() });

@@ -1,18 +1,34 @@
-// The files of `dist/all/`, which make the repository itself one DSH bundle of every plugin.
+// What the build makes for DSH: each plugin's cards and tarball, and `dist/all/`, which makes the repository one package.
 
-import { listingFiles, patchOf } from "./setup/manifest.ts";
-import { ROOT_PACKAGE, ROOT_TITLE, rowIdsOf } from "./names.ts";
+import type { Built, Project, Source } from "../../core/harness.ts";
+import { packageName } from "../../core/plugin.ts";
+import { tarballOf } from "../../lib/archives.ts";
+import { type Contents, type Files, under } from "../../lib/generated.ts";
 import { bundleCards } from "./bundle-cards.ts";
-import type { Built } from "../../release/bundle.ts";
-import type { Files } from "../../release/folder.ts";
+import { lowerSchema } from "./lower.ts";
+import { type Assets, PATCH, ROOT_PACKAGE, ROOT_TITLE, rowIdsOf } from "./names.ts";
+import { listingFiles, patchOf } from "./setup/manifest.ts";
 
-export async function rootPackageFiles(built: Built[]): Promise<Files> {
+export async function asset({ plugin, folder, schemas }: Source, project: Project): Promise<Assets> {
+  const name = packageName(plugin);
+  const parameters = Object.entries(schemas).map(([tool, schema]) => [
+    tool,
+    // Lowering would read a tool without arguments as one that takes any.
+    JSON.stringify(schema.properties) === "{}" ? { type: "object", properties: {} } : lowerSchema(schema).schema,
+  ]);
+  return {
+    cards: await bundleCards(name, [{ plugin, folder, rowId: name }], project),
+    parameters: Object.fromEntries(parameters),
+  };
+}
+
+export async function repositoryFiles(built: Built[], project: Project): Promise<Files> {
   const sources = built.map(({ plugin, folder }) => ({ plugin, folder, rowId: rowIdsOf(plugin)[1] }));
   const rows = sources.map(({ plugin, rowId }) => ({ id: rowId, name: `${ROOT_PACKAGE}/${plugin.id}` }));
-  return {
-    "cordis.patch.yml": patchOf([...rows, { id: ROOT_PACKAGE, name: ROOT_PACKAGE }]),
+  return under("dist/all", {
+    [PATCH]: patchOf([...rows, { id: ROOT_PACKAGE, name: ROOT_PACKAGE }]),
     "index.js": "// DSH serves a package's cards only if a row names the package itself.\nexport function apply() {}\n",
-    "client.js": await bundleCards(ROOT_PACKAGE, sources),
+    "client.js": await bundleCards(ROOT_PACKAGE, sources, project),
     ...listingFiles({
       title: { en: ROOT_TITLE, zh: ROOT_TITLE },
       description: {
@@ -20,5 +36,9 @@ export async function rootPackageFiles(built: Built[]): Promise<Files> {
         zh: `让编码智能体更稳的插件：${built.map(({ plugin }) => plugin.title.zh).join("、")}。`,
       },
     }),
-  };
+  });
+}
+
+export function downloads({ plugin, files }: Built, { license }: Project): Contents {
+  return { [`${packageName(plugin)}.tgz`]: tarballOf({ ...files, LICENSE: license }) };
 }

@@ -1,12 +1,11 @@
-// Bundles src/cards/ with some plugins' settings and result cards into the script that DSH loads in the browser.
+// Bundles cards/ with some plugins' settings and result cards into the script that DSH loads in the browser.
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
+import type { Project } from "../../core/harness.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
 import type { PluginCards } from "./cards/types.ts";
-import { packageName } from "../../core/define.ts";
-import type { Plugin } from "../../core/types.ts";
-import { ROOT } from "../../release/project.ts";
 
 export interface CardSource {
   plugin: Plugin;
@@ -16,8 +15,8 @@ export interface CardSource {
 }
 
 /** The client script of the DSH package `name`, holding the cards of these plugins. */
-export async function bundleCards(name: string, sources: CardSource[]): Promise<string> {
-  const styles = readFileSync(join(ROOT, "src/harnesses/dsh/cards", "styles.css"), "utf8");
+export async function bundleCards(name: string, sources: CardSource[], { root }: Project): Promise<string> {
+  const styles = readFileSync(join(root, "src/harnesses/dsh/cards", "styles.css"), "utf8");
   const { code: css } = await esbuild.transform(styles, { loader: "css", minify: true });
   const imports = sources.map(({ folder }, n) => {
     const path = join(folder, "card.ts");
@@ -27,12 +26,15 @@ export async function bundleCards(name: string, sources: CardSource[]): Promise<
   const plugins = sources.map((source, n) => `{ ...${JSON.stringify(dataOf(source))}, tools: tools${n} }`);
   const { outputFiles } = await esbuild.build({
     stdin: {
-      contents: `import { createClient } from "./src/harnesses/dsh/cards/index.ts"; ${imports.join("")}
+      contents: `import { createClient } from "./src/harnesses/dsh/cards/index.tsx"; ${imports.join("")}
         client = createClient(${JSON.stringify(name)}, [${plugins.join()}], ${JSON.stringify(css.trim())});`,
-      resolveDir: ROOT,
+      resolveDir: root,
     },
-    absWorkingDir: ROOT,
+    absWorkingDir: root,
     bundle: true,
+    jsx: "transform",
+    jsxFactory: "h",
+    jsxFragment: "Fragment",
     format: "cjs",
     external: ["react"],
     target: "es2023",
@@ -47,7 +49,7 @@ export async function bundleCards(name: string, sources: CardSource[]): Promise<
 }
 
 function dataOf({ plugin, rowId }: CardSource): Omit<PluginCards, "tools"> {
-  const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "standalone");
+  const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "elsewhere");
   const { title, description } = plugin;
   return { name: packageName(plugin), rowId, title, description, fields: Object.fromEntries(fields) };
 }

@@ -2,12 +2,13 @@
 // imports that file just once, into one profile and by one row id. So each row takes over its own, and holds them
 // in force until DSH has stored them or the user has set something else.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { packageName } from "../../core/define.ts";
+import { settingsToClear } from "../../core/changes.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
 import type { StoredSettings } from "../../core/settings.ts";
-import type { Plugin } from "../../core/types.ts";
 import { writeAtomically } from "../../lib/files.ts";
+import { textAt } from "../../lib/homes.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { dataPathOf, PATCH, type Place, rowIdsOf } from "./names.ts";
 
@@ -31,7 +32,7 @@ export class CarryOver {
   /** Undefined when there is nothing to carry. Writes nothing. */
   static async find(plugin: Plugin, place: Place, row: StoredSettings): Promise<CarryOver | undefined> {
     const path = join(place.home, ...dataPathOf(plugin), "carried", basename(place.profile), `${place.rowId}.json`);
-    const saved = tryParse(textOf(path)) as State | undefined;
+    const saved = tryParse(textAt(path)) as State | undefined;
     const seen = await oldSettings(plugin, place.home);
     if (saved && (isEmpty(seen) || same(seen, saved.seen))) return new CarryOver(plugin, path, saved, true);
 
@@ -58,10 +59,9 @@ export class CarryOver {
   pendingOver(row: StoredSettings): StoredSettings {
     const { pending, row: before } = this.#state;
     const changed = Object.keys({ ...before, ...row }).filter((key) => !same(before[key], row[key]));
-    const cleared = changed.flatMap((key) => {
-      const field = this.#plugin.fields[key];
-      return field?.kind === "choice" && !same(row[key], pending[key]) ? field.clears ?? [] : [];
-    });
+    const cleared = changed.flatMap((key) =>
+      settingsToClear(this.#plugin.fields[key], pending[key] ?? before[key], row[key])
+    );
     const left = Object.entries(pending)
       .filter(([key, value]) => !same(value, row[key]) && !changed.includes(key) && !cleared.includes(key));
     if (left.length < Object.keys(pending).length) {
@@ -84,7 +84,7 @@ export function oldSettingsPaths(home: string): [current: string, imported: stri
 
 export async function oldSettings(plugin: Plugin, home: string): Promise<StoredSettings> {
   const name = packageName(plugin);
-  const path = oldSettingsPaths(home).find((path) => textOf(path).includes(name));
+  const path = oldSettingsPaths(home).find((path) => textAt(path).includes(name));
   const sections = path && (await import("./yaml.ts")).readYaml(path);
   return isObject(sections) && isObject(sections[name]) ? sections[name] : {};
 }
@@ -92,7 +92,7 @@ export async function oldSettings(plugin: Plugin, home: string): Promise<StoredS
 /** What was saved while the plugin came from its other package. */
 async function otherRowSettings(plugin: Plugin, { profile, rowId }: Place): Promise<StoredSettings | undefined> {
   const [path, otherId] = [join(profile, PATCH), rowIdsOf(plugin).find((id) => id !== rowId) ?? ""];
-  if (!textOf(path).includes(otherId)) return undefined;
+  if (!textAt(path).includes(otherId)) return undefined;
   const config = (await import("./yaml.ts")).readPatch(path).findLast(({ id, config }) => id === otherId && config)
     ?.config;
   return isObject(config) && !isEmpty(config) ? config : undefined;
@@ -103,10 +103,6 @@ function wasEditedSinceUpgrade({ home, profile }: Place): boolean {
   const [current, imported] = oldSettingsPaths(home);
   if (existsSync(current) || !existsSync(imported)) return false;
   return (statSync(join(profile, PATCH), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= statSync(imported).ctimeMs;
-}
-
-function textOf(path: string): string {
-  return existsSync(path) ? readFileSync(path, "utf8") : "";
 }
 
 function same(a: unknown, b: unknown): boolean {

@@ -2,6 +2,7 @@
 // What the subset cannot say is left out. The result only guides the model; the original does the checking.
 // llama.cpp compiles it to a grammar, and reads two things more narrowly than JSON Schema does: `{}` is any object,
 // and an object with `properties` has no other members unless `additionalProperties` is true.
+import { References } from "../../lib/json-schema/references.ts";
 import { isObject, type Json, type JsonObject, typeOf } from "../../lib/json.ts";
 
 const MAX_CHARACTERS = 64_000;
@@ -35,35 +36,19 @@ type Lowered = {
   additionalProperties?: boolean;
   description?: string;
 };
-/** `rebased` is set once a nested `$id` is met: from there `#` may no longer mean the root. */
-type Run = { root: JsonObject; maxDepth: number; steps: number; losses: number; rebased: boolean };
+type Run = { references: References; maxDepth: number; steps: number; losses: number };
 
 export function lowerSchema(schema: JsonObject): { schema: JsonObject; lossless: boolean } {
   const anyObject = { type: "object", properties: {} };
+  const references = new References(schema);
   for (const maxDepth of DEPTHS) {
-    const run: Run = { root: schema, maxDepth, steps: 0, losses: 0, rebased: false };
+    const run: Run = { references, maxDepth, steps: 0, losses: 0 };
     const lowered = spellOut({ ...anyObject, ...lower(run, [{ type: "object" }, schema], []) });
     if (run.steps <= MAX_STEPS && JSON.stringify(lowered).length <= MAX_CHARACTERS) {
       return { schema: lowered, lossless: run.losses === 0 };
     }
   }
   return { schema: spellOut(anyObject), lossless: false };
-}
-
-/** The draft that `$schema` names, if it is one of those (3 to 7) in which `$ref` hides its siblings. */
-export function legacyDraft(root: JsonObject): number | undefined {
-  const match = typeof root.$schema === "string" && /draft-0([3-7])/.exec(root.$schema);
-  return match ? Number(match[1]) : undefined;
-}
-
-/** The keys that a URI fragment such as `#/$defs/a~1b` steps through, or undefined if it is no JSON Pointer. */
-export function pointerKeys(fragment: string): string[] | undefined {
-  try {
-    const [start, ...keys] = decodeURIComponent(fragment).split("/");
-    return start === "#" ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Says "any value" and "any object" in the ways that a grammar takes as such. */
@@ -117,14 +102,13 @@ function expand(run: Run, schema: Json | undefined, chain: Parts, choices: strin
   if (++run.steps > MAX_STEPS || !isObject(schema) || chain.includes(schema) || chain.length > MAX_NESTING) {
     return lose(run, [[]]);
   }
-  noteBase(run, schema);
   const inner = (child: Json | undefined): Parts[] => expand(run, child, [...chain, schema], choices);
-  const hidden = "$ref" in schema && legacyDraft(run.root);
+  const hidden = "$ref" in schema && run.references.draft;
   const own = hidden ? Object.fromEntries(Object.entries(schema).filter(([key]) => NOTES.includes(key))) : schema;
   if (Object.keys(schema).some((key) => !CARRIED.includes(key))) run.losses++;
 
   const factors = listOf(own.allOf).map(inner);
-  if ("$ref" in schema) factors.push(inner(resolve(run, schema.$ref)));
+  if ("$ref" in schema) factors.push(inner(run.references.targetOf(schema)));
   for (const keyword of ["anyOf", "oneOf"].filter((keyword) => Array.isArray(own[keyword]))) {
     choices.push(keyword);
     factors.push(listOf(own[keyword]).flatMap(inner));
@@ -139,19 +123,6 @@ function expand(run: Run, schema: Json | undefined, chain: Parts, choices: strin
   if (schema.nullable !== true) return alternatives;
   choices.push("nullable");
   return [...alternatives, [{ type: "null" }]];
-}
-
-function noteBase(run: Run, schema: JsonObject): void {
-  const id = schema.$id ?? (legacyDraft(run.root) && schema.id);
-  if (schema !== run.root && typeof id === "string" && !id.startsWith("#")) run.rebased = true;
-}
-
-function resolve(run: Run, reference: Json | undefined): Json | undefined {
-  const keys = typeof reference === "string" && !run.rebased ? pointerKeys(reference) : undefined;
-  return keys?.reduce((node: Json | undefined, key) => {
-    if (isObject(node)) noteBase(run, node);
-    return Array.isArray(node) ? node[Number(key)] : entryOf(node, key);
-  }, run.root);
 }
 
 /** `properties` with no `type` allows any value, but its author meant an object, and a model should be told so. */

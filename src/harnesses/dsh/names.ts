@@ -1,7 +1,9 @@
-// What a plugin's things are called in DSH, for the adapter and for the command line that looks in from outside.
+// What a plugin's things are called in DSH, at run time and for the command line that looks in from outside.
 
-import { packageName } from "../../core/define.ts";
-import type { Plugin } from "../../core/types.ts";
+import type { Bundle } from "../../core/bundle.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
+import { homeFolder } from "../../lib/homes.ts";
+import type { JsonObject } from "../../lib/json.ts";
 
 /** The repository's own package, which holds every plugin. */
 export const ROOT_PACKAGE = "dsh-tripod";
@@ -16,6 +18,22 @@ export interface Place {
   /** The profile's folder. */
   profile: string;
   rowId: string;
+}
+
+/** What the build works out for DSH. */
+export type Assets = {
+  /** The script of the plugin's cards. */
+  cards: string;
+  /** Each tool's parameters, within DSH's subset of JSON Schema. */
+  parameters: Record<string, JsonObject>;
+};
+
+export function assetsOf({ assets }: Pick<Bundle, "assets">): Assets {
+  return assets.dsh as Assets;
+}
+
+export function dshHome(): string {
+  return homeFolder("DSH_HOME", ".dsh");
 }
 
 /** The plugin's data folder, as steps from DSH's home. */

@@ -2,12 +2,10 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { packageName } from "../../core/define.ts";
-import type { Text } from "../../core/fields.ts";
-import type { Plugin } from "../../core/types.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
 import { removeFile, writeAtomically } from "../../lib/files.ts";
 import { tryParse } from "../../lib/json.ts";
-import type { Schemas } from "./runtime/config.ts";
+import type { Text } from "../../lib/language.ts";
 import { dataPathOf, type Place } from "./names.ts";
 
 export interface Notice {
@@ -38,12 +36,12 @@ export class TakenNames {
   readonly #names = new Set<string>();
   readonly #plugin: Plugin;
   readonly #path: string;
-  readonly #schemas: Schemas;
+  readonly #showOnCard: (notices: Notice[]) => void;
 
-  constructor(plugin: Plugin, place: Place, schemas: Schemas) {
+  constructor(plugin: Plugin, place: Place, showOnCard: (notices: Notice[]) => void) {
     this.#plugin = plugin;
     this.#path = pathOf(plugin, place);
-    this.#schemas = schemas;
+    this.#showOnCard = showOnCard;
   }
 
   forgetEarlierRun(): void {
@@ -54,7 +52,7 @@ export class TakenNames {
     if (this.#names.has(tool)) return;
     const names = [...this.#names.add(tool)];
     console.error(`${packageName(this.#plugin)}: ${nameTaken(tool).text.en}`);
-    this.#schemas.showOnCard(names.map(nameTaken));
+    this.#showOnCard(names.map(nameTaken));
     writeAtomically(this.#path, JSON.stringify(names));
   }
 }

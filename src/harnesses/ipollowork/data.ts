@@ -4,8 +4,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { packageName } from "../../core/define.ts";
-import type { Plugin } from "../../core/types.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
 
 /** One for each workspace in which the service has run. */
 export function serviceDataDirs(plugin: Plugin): string[] {

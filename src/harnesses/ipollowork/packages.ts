@@ -1,16 +1,19 @@
 // A plugin's two iPolloWork 0.x packages: the service, which must be signed, and its skills and commands alone.
 
+import { expectationOf } from "../../core/field-kinds.ts";
+import { defaultOf, type Field } from "../../core/fields.ts";
+import type { Built, Project } from "../../core/harness.ts";
+import { environmentOf, packageName, type Plugin } from "../../core/plugin.ts";
+import type { Text } from "../../lib/language.ts";
 import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
-import { environmentOf, packageName } from "../../core/define.ts";
-import { defaultOf, expectationOf, type Field, type Text } from "../../core/fields.ts";
-import type { Plugin } from "../../core/types.ts";
-import { inputSchemaOf } from "../../release/schemas.ts";
-import { LICENSE, VERSION } from "../../release/project.ts";
 import { mcpRoute, promptsOf, serviceRoute } from "./prompts.ts";
 import type { FormField, Manifest, Package, Part, Resource } from "./schema.ts";
 import { bilingual, TEXTS } from "./texts.ts";
 
-export function servicePackage(plugin: Plugin, code: string, publisher: string): Package {
+type Origin = Project & { publisher: string };
+
+export function servicePackage({ plugin, schemas, files: built }: Built, origin: Origin): Package {
+  const { publisher, license } = origin;
   const id = packageName(plugin);
   const service: Resource = {
     type: "local-service",
@@ -23,12 +26,12 @@ export function servicePackage(plugin: Plugin, code: string, publisher: string):
       title: tool.title,
       description: tool.description,
       effect: "read",
-      inputSchema: inputSchemaOf(tool),
+      inputSchema: schemas[tool.name]!,
     })),
   };
-  const licence: Part = [{ type: "file", id: "license", path: "LICENSE" }, LICENSE];
-  const { manifest, files } = assemble(id, plugin.title, plugin, publisher, [
-    [service, code],
+  const licence: Part = [{ type: "file", id: "license", path: "LICENSE" }, license];
+  const { manifest, files } = assemble(id, plugin.title, plugin, origin, [
+    [service, built[`${plugin.id}.mjs`]!],
     ...promptsOf(plugin, serviceRoute(plugin)),
     licence,
   ]);
@@ -45,25 +48,25 @@ export function servicePackage(plugin: Plugin, code: string, publisher: string):
 }
 
 /** What any client imports unsigned, to go with the file as an MCP server. Undefined when there is nothing. */
-export function promptsPackage(plugin: Plugin, publisher: string): Package | undefined {
+export function promptsPackage(plugin: Plugin, origin: Origin): Package | undefined {
   const parts = promptsOf(plugin, mcpRoute(plugin));
   if (parts.length === 0) return undefined;
   const { title: { en, zh } } = plugin;
   const title = { en: `${en} (${TEXTS.promptsOnly.en})`, zh: `${zh}（${TEXTS.promptsOnly.zh}）` };
   // An id of its own: iPolloWork would take the signed package of the same version for "unchanged".
-  const { manifest, files } = assemble(`${packageName(plugin)}-skills`, title, plugin, publisher, parts);
+  const { manifest, files } = assemble(`${packageName(plugin)}-skills`, title, plugin, origin, parts);
   // Undeclared, because an unsigned package may declare no file outside its prompts' folders.
-  return { manifest, files: { ...files, LICENSE } };
+  return { manifest, files: { ...files, LICENSE: origin.license } };
 }
 
-function assemble(id: string, title: Text, plugin: Plugin, publisher: string, parts: Part[]): Package {
+function assemble(id: string, title: Text, plugin: Plugin, { version, publisher }: Origin, parts: Part[]): Package {
   const manifest: Manifest = {
     schemaVersion: 2,
     id,
     name: bilingual(title),
     description: bilingual(plugin.description),
     source: { format: "ipollowork-extension-manifest", origin: "local", trusted: false },
-    package: { version: VERSION, updateId: `${publisher}/${id}` },
+    package: { version, updateId: `${publisher}/${id}` },
     resources: parts.map(([resource]) => resource),
   };
   return { manifest, files: Object.fromEntries(parts.map(([{ path }, content]) => [path, content])) };

@@ -1,9 +1,8 @@
 // A plugin's skill and command, worded for the route by which the model reaches its tools.
 
+import { packageName, type Plugin, type Skill, skillFile } from "../../core/plugin.ts";
+import type { ChatCommand } from "../../core/turns.ts";
 import { actionIdOf } from "./names.ts";
-import { packageName } from "../../core/define.ts";
-import type { FinalAnswerRule, Plugin, Skill } from "../../core/types.ts";
-import { skillFile } from "../../release/folder.ts";
 import type { Part } from "./schema.ts";
 import { bilingual } from "./texts.ts";
 
@@ -35,8 +34,8 @@ export function serviceRoute(plugin: Plugin): Route {
   };
 }
 
-export function promptsOf({ skill, finalAnswer }: Plugin, route: Route): Part[] {
-  return [...skill ? [skillPart(skill, route)] : [], ...finalAnswer ? [commandPart(finalAnswer.command, route)] : []];
+export function promptsOf({ skill, turns }: Plugin, route: Route): Part[] {
+  return [...skill ? [skillPart(skill, route)] : [], ...turns?.command ? [commandPart(turns.command, route)] : []];
 }
 
 function skillPart(skill: Skill, { prefix, howToCall, reword }: Route): Part {
@@ -48,7 +47,7 @@ function skillPart(skill: Skill, { prefix, howToCall, reword }: Route): Part {
   ];
 }
 
-function commandPart(command: FinalAnswerRule["command"], { prefix, howToCall, reword }: Route): Part {
+function commandPart(command: ChatCommand, { prefix, howToCall, reword }: Route): Part {
   const name = prefix + command.name;
   const description = bilingual(command.description);
   return [

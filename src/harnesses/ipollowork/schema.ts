@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { PluginError } from "../../lib/errors.ts";
-import type { Files } from "../../release/folder.ts";
+import type { Files } from "../../lib/generated.ts";
 
 const RESERVED_IDS = ["storage", "media-center", "google-workspace", "openai-image-generation"];
 const FOLDERS = { "skill": "skills/", "command": "commands/", "local-service": "service/", "file": "" };

@@ -1,21 +1,17 @@
 // iPolloWork 0.x's checksum and signature, and the archive that carries them.
 
 import { Buffer } from "node:buffer";
-import { type KeyObject, sign } from "node:crypto";
+import { sign } from "node:crypto";
+import type { Signer } from "../../core/harness.ts";
 import { zipOf } from "../../lib/archives.ts";
 import { sha256 } from "../../lib/digest.ts";
-import { json } from "../../release/folder.ts";
+import { json } from "../../lib/generated.ts";
 import { type Package, validate } from "./schema.ts";
 
 const MANIFEST_FILE = "ipollowork.plugin.json";
 
-export interface Signer {
-  key: KeyObject;
-  keyId: string;
-}
-
 /** A `.ipollowork-plugin` file. Without a signer it carries only the checksum. */
-export function seal(contents: Package, signer?: Signer): Uint8Array {
+export function seal(contents: Package, signer?: Omit<Signer, "publisher">): Uint8Array {
   validate(contents, signer?.keyId);
   const { manifest, files } = contents;
   const checksum = { algorithm: "sha256", value: sha256(checksumInput(contents)) };

@@ -1,11 +1,13 @@
 // A plugin as an iPolloWork 0.x local service. Settings come only from the credential form, which no model can edit.
 
-import { environmentOf } from "../../core/define.ts";
-import { errorText, toPluginError } from "../../lib/errors.ts";
+import type { Bundle } from "../../core/bundle.ts";
+import { createHost } from "../../core/create-host.ts";
+import type { Host } from "../../core/host.ts";
 import { invoke } from "../../core/invoke.ts";
-import { resolveSettings, secretKeyOf, toSecret } from "../../core/settings.ts";
-import type { Host, Plugin, Tool } from "../../core/types.ts";
+import { environmentOf, type Plugin } from "../../core/plugin.ts";
 import { RunningCalls } from "../../core/running-calls.ts";
+import type { Tool } from "../../core/tool.ts";
+import { errorText, toPluginError } from "../../lib/errors.ts";
 import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
 
 export interface Runtime {
@@ -25,14 +27,14 @@ export interface Service {
   dispose(): Promise<void>;
 }
 
-export function createService(plugin: Plugin, runtime: Runtime): Service {
+export function createService(plugin: Plugin, _bundle: Bundle, runtime: Runtime): Service {
   const running = new RunningCalls();
   let formIsNew = true;
 
   async function act(tool: Tool, args: unknown, context: ActionContext, signal: AbortSignal): Promise<unknown> {
-    const host = await createHost(plugin, runtime);
+    const host = await hostOf(plugin, runtime);
     // Each save replaces the whole form, so every setting is chosen together, and a new service follows.
-    if (formIsNew) { for (const key of Object.keys(plugin.fields)) plugin.onChosen?.(key, host); }
+    if (formIsNew) { for (const key of Object.keys(plugin.fields)) plugin.onSettingChosen?.(key, host); }
     formIsNew = false;
     const { sessionId, workspaceId, directory } = context;
     const conversation = { id: sessionId ?? workspaceId ?? directory ?? "ipollowork", named: !!sessionId };
@@ -54,21 +56,17 @@ function rethrow(error: unknown): never {
   throw Object.assign(new Error(errorText(error)), { status: 400, code: toPluginError(error).code });
 }
 
-async function createHost(plugin: Plugin, runtime: Runtime): Promise<Host> {
+async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
   const hasForm = formFieldsOf(plugin).length > 0;
   const form = (hasForm ? await runtime.authorization.getCredential(FORM_ID) : null) ?? {};
-  const variables = new Map<string, string | undefined>();
-  for (const name of environmentOf(plugin)) {
-    variables.set(name, (await runtime.environment.get(name))?.trim() || undefined);
-  }
+  const variables = new Map<string, string | null | undefined>();
+  for (const name of environmentOf(plugin)) variables.set(name, await runtime.environment.get(name));
   const place = `the ${plugin.title.en} plugin's credential form`;
-  return {
-    settings: () => resolveSettings(plugin.fields, form, () => place),
-    // deno-lint-ignore require-await -- a bad key must reject, not throw
-    secret: async (variable) =>
-      toSecret(form[secretKeyOf(plugin.fields) ?? ""], place) ?? toSecret(variables.get(variable), variable),
-    env: (name) => variables.get(name),
+  return createHost(plugin, {
+    stored: () => form,
+    place: () => place,
+    variable: (name) => variables.get(name),
+    secretSources: (key, variable) => [[place, form[key]], [variable, variables.get(variable)]],
     dataDir: () => runtime.storage.dataDir,
-    howToSet: (key, value) => `set ${key}${value ? ` to ${value}` : ""} in ${place}`,
-  };
+  });
 }

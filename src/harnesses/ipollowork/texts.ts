@@ -1,6 +1,6 @@
 // A manifest has one string for each text, so it holds both languages.
 
-import type { Text } from "../../core/fields.ts";
+import type { Text } from "../../lib/language.ts";
 
 export const TEXTS = {
   network: { en: "Calls the service that you set up.", zh: "调用你配置的服务。" },

@@ -1,8 +1,7 @@
 // Resolves references within one schema document. Nothing is ever fetched.
 import { isObject, type Json, type JsonObject } from "../json.ts";
-import { legacyDraft, pointerKeys } from "../../harnesses/dsh/lower.ts";
-import { isSchema, subschemas } from "../../plugins/structured-output/schema/keywords.ts";
-import { invalidSchema, placeOf, quote } from "../../plugins/structured-output/schema/text.ts";
+import { isSchema, subschemas } from "./keywords.ts";
+import { invalidSchema, placeOf, quote } from "./text.ts";
 
 const DOCUMENT_URI = "schema:/";
 
@@ -46,12 +45,15 @@ export class References {
     return located;
   }
 
+  /** What the `$ref` of a schema in this document names. Undefined if nothing. */
+  targetOf(schema: JsonObject): Json | undefined {
+    const from = this.locate(schema, "#", this.root.resource);
+    return typeof schema.$ref === "string" ? this.#lookUp(from, schema.$ref).target?.schema : undefined;
+  }
+
+  /** Throws, with the place and the next step, if the reference names nothing. */
   resolve(from: Located, keyword: string, reference: string): Located {
-    const [address, fragment = ""] = reference.split("#");
-    const resource = address ? this.#resources.get(absolute(address, from.resource)) : from.resource;
-    // Many schemas put an id on every subschema and still mean the document by "#".
-    const target = resource &&
-      (this.#find(resource, fragment) ?? (!address && this.#find(this.root.resource, fragment)));
+    const { resource, target } = this.#lookUp(from, reference);
     if (target) return target;
     throw invalidSchema(
       placeOf(from.place, keyword),
@@ -61,6 +63,15 @@ export class References {
           quote(reference)
         } is in another document, and nothing is fetched. Copy it into $defs and refer to it there.`,
     );
+  }
+
+  #lookUp(from: Located, reference: string): { resource?: Resource; target?: Located } {
+    const [address, fragment = ""] = reference.split("#");
+    const resource = address ? this.#resources.get(absolute(address, from.resource)) : from.resource;
+    if (!resource) return {};
+    // Many schemas put an id on every subschema and still mean the document by "#".
+    const inDocument = (): Located | undefined => address ? undefined : this.#find(this.root.resource, fragment);
+    return { resource, target: this.#find(resource, fragment) ?? inDocument() };
   }
 
   #find(resource: Resource, fragment: string): Located | undefined {
@@ -91,4 +102,20 @@ export class References {
 
 function absolute(address: string, base: Resource): string {
   return URL.canParse(address, base.uri) ? new URL(address, base.uri).href : address;
+}
+
+/** The draft that `$schema` names, if it is one of those (3 to 7) in which `$ref` hides its siblings. */
+function legacyDraft(root: JsonObject): number | undefined {
+  const match = typeof root.$schema === "string" && /draft-0([3-7])/.exec(root.$schema);
+  return match ? Number(match[1]) : undefined;
+}
+
+/** The keys that a URI fragment such as `#/$defs/a~1b` steps through, or undefined if it is no JSON Pointer. */
+function pointerKeys(fragment: string): string[] | undefined {
+  try {
+    const [start, ...keys] = decodeURIComponent(fragment).split("/");
+    return start === "#" ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -4,14 +4,14 @@ import { isObject, type Json } from "../json.ts";
 import { findAssignments } from "./assignments.ts";
 import { CONTEXT_RULES } from "./contexts.ts";
 import { findCookies } from "./cookies.ts";
+import { classifyName } from "./names.ts";
 import { PERSONAL_RULES } from "./personal-data.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { PROSE_RULES } from "./prose.ts";
 import { findByRules } from "./rules.ts";
 import { maskSpans, type Redaction, type Span } from "./spans.ts";
-import { VENDOR_RULES } from "./vendor-keys.ts";
-import { classifyName } from "./names.ts";
 import { isSecretFor } from "./values.ts";
+import { VENDOR_RULES } from "./vendor-keys.ts";
 
 export type { Redaction };
 

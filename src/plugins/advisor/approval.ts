@@ -1,9 +1,9 @@
 // The approval rule: whether the saved policy sends a text on its own, and what happens when it does not.
 
+import type { Call } from "../../core/host.ts";
 import { messageOf } from "../../lib/errors.ts";
-import type { Call } from "../../core/types.ts";
 import { clip } from "../../lib/text.ts";
-import { askPerson } from "./ask-user.ts";
+import { askUser } from "./ask-user.ts";
 import type { Consultation } from "./consultation.ts";
 import { endpointsOf } from "./destination.ts";
 import { type Decision, NotSent } from "./outcome.ts";
@@ -35,7 +35,7 @@ export async function approve(consultation: Consultation, waived: boolean, call:
   if (mode !== "manual" && reviewFallback === "skip") {
     throw new NotSent("review_required", `Nothing was sent, since reviewFallback is skip. ${remedy}`);
   }
-  const answer = call.person ? await askPerson(consultation, obstacle, call.person).catch(promptFailed) : "unanswered";
+  const answer = call.user ? await askUser(consultation, obstacle, call.user).catch(promptFailed) : "unanswered";
   call.signal.throwIfAborted();
   if (answer === "unshowable") {
     const step = obstacle === "endpoint"
@@ -89,7 +89,7 @@ function remedyFor({ setup, decision: { mode } }: Consultation, obstacle: Reason
     const others = mode === "manual" ? ", or choose self or auto" : "";
     return `To send without a person, the user (not you) can ${call.howToSet("approvalMode", "always")}${others}.`;
   }
-  const step = call.hasOnlyFileSettings
+  const step = call.hasOnlyFileSettings?.()
     ? `add ${endpointsOf(setup).map((one) => JSON.stringify(one)).join(" and ")} to the endpoints in ${pinsPath(call)}`
     : `choose the mode again: ${call.howToSet("approvalMode", mode)}`;
   return `To allow the new endpoint, the user (not you) can ${step}.`;

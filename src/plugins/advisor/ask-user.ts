@@ -1,9 +1,9 @@
 // Shows the person the exact text and takes their answer. After an edit they are asked again.
 
-import { PluginError } from "../../lib/errors.ts";
-import type { Language } from "../../core/fields.ts";
-import type { Approval, Person } from "../../core/types.ts";
+import type { Approval, User } from "../../core/host.ts";
+import { TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
+import type { Language } from "../../lib/language.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Consultation } from "./consultation.ts";
 import type { Section } from "./draft.ts";
@@ -11,28 +11,28 @@ import { FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
 
 const MAX_PREVIEWS = 20;
 
-export async function askPerson(
+export async function askUser(
   consultation: Consultation,
   reason: Reason | undefined,
-  person: Person,
+  user: User,
 ): Promise<Approval> {
-  const { language } = person;
+  const { language } = user;
   let notice: string[] = [];
   for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
     const facts = [...factsOf(consultation, reason, language), ...notice];
     const { text, sections } = consultation.draft;
     // The arguments name no destination, and spell out no invisible character.
     const isInArguments = reason !== "endpoint" && visible(text) === text && sections.every(({ isRead }) => !isRead);
-    const answer = await consultation.withPreview((savedAt) =>
-      person.approve({ question: WORDS.question[language], facts, text, savedAt, isInArguments })
+    const answer = await consultation.withPreview((textFile) =>
+      user.approve({ question: WORDS.question[language], facts, text, textFile, isInArguments })
     );
     if (answer !== "edit") return answer;
-    const edited = await edit(sections, person);
+    const edited = await edit(sections, user);
     try {
       consultation.revise(edited);
       notice = [];
     } catch (error) {
-      if (!(error instanceof PluginError)) throw error;
+      if (!(error instanceof TooLargeError)) throw error;
       notice = [WORDS.overLimit[language]];
     }
   }
@@ -56,7 +56,7 @@ function factsOf(
   ].filter((fact) => typeof fact === "string");
 }
 
-async function edit(sections: Section[], { editor, language }: Person): Promise<Section[]> {
+async function edit(sections: Section[], { editor, language }: User): Promise<Section[]> {
   const options = sections.map(({ role, title }, n) =>
     role === "field"
       ? `${WORDS.rewrite[language]} ${FIELD_NAMES[title]?.[language]}`

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Call } from "../../core/types.ts";
+import type { Call } from "../../core/host.ts";
 import { claimFile } from "../../lib/files.ts";
 import { NotSent } from "./outcome.ts";
 import { digest, stored } from "./records.ts";

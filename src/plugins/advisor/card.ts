@@ -1,7 +1,7 @@
 // The advice, or why there is none, with who allowed the request and what it cost.
 
-import type { Text } from "../../core/fields.ts";
 import { type ToolCards, usageFact, type View } from "../../core/views.ts";
+import type { Text } from "../../lib/language.ts";
 import type { Decision, Result, Status } from "./outcome.ts";
 
 /** Any other status is shown as its code, above its message. */

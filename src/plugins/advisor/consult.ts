@@ -1,7 +1,7 @@
 // `ask_advisor` from end to end: gather, record, approve, check again, send once.
 
+import type { Call } from "../../core/host.ts";
 import { PluginError } from "../../lib/errors.ts";
-import type { Call } from "../../core/types.ts";
 import { approve } from "./approval.ts";
 import { Budget } from "./budget.ts";
 import { Consultation, type Identity } from "./consultation.ts";
@@ -9,7 +9,7 @@ import { currentSetup, isSameSetup, type Setup } from "./destination.ts";
 import type { Section } from "./draft.ts";
 import { readEvidence } from "./evidence.ts";
 import { NotSent, type Outcome, type Result } from "./outcome.ts";
-import { inTurn } from "./queue.ts";
+import { oneAtATime } from "./queue.ts";
 import { digest, readRecord, stored } from "./records.ts";
 import { collectReply } from "./reply.ts";
 import type { Request } from "./request.ts";
@@ -25,7 +25,7 @@ export async function consult(request: Request, call: Call<Settings>): Promise<R
   const identity = { id: digest(call.conversation.id, call.callId ?? crypto.randomUUID()), arguments: digest(request) };
   try {
     // A repeat of a call that is still under way waits for its result.
-    return await inTurn(
+    return await oneAtATime(
       identity.id,
       call.signal,
       async () => replay(identity, call) ?? await begin(identity, request, call),
@@ -46,14 +46,14 @@ function replay(identity: Identity, call: Call): Result | undefined {
 
 async function begin(identity: Identity, request: Request, call: Call<Settings>): Promise<Result> {
   const setup = await currentSetup(call);
-  assertNoVeto(call);
+  assertNotBlocked(call);
   const budget = new Budget(call, setup.settings.maxCalls);
   budget.assertLeft();
   const consultation = new Consultation(identity, await gather(request, setup, call), setup, call);
   consultation.claim();
 
   // One decision at a time, so that nobody is asked about a call that the budget will refuse.
-  const cleared = inTurn(budget.folder, call.signal, async () => {
+  const cleared = oneAtATime(budget.folder, call.signal, async () => {
     budget.assertLeft();
     await assertStillAllowed(setup, call);
     await approve(consultation, request.requires_human_approval === false, call);
@@ -96,9 +96,11 @@ function earlierExchange(id: string, call: Call): Section[] {
   ];
 }
 
-function assertNoVeto(call: Call): void {
-  const veto = call.veto?.();
-  if (veto) throw new NotSent("denied", `Nothing was sent. ${veto}`);
+function assertNotBlocked(call: Call): void {
+  const reason = call.conversation.isSubagent
+    ? "A subagent may not do this. Report to the main agent instead."
+    : call.approvalBlockedReason?.();
+  if (reason) throw new NotSent("denied", `Nothing was sent. ${reason}`);
 }
 
 /** A decision can take minutes, and binds only the settings under which it was made. */
@@ -110,7 +112,7 @@ async function assertStillAllowed(setup: Setup, call: Call<Settings>): Promise<v
       "The settings changed in the meantime, so nothing was sent. Call again.",
     );
   }
-  assertNoVeto(call);
+  assertNotBlocked(call);
   call.signal.throwIfAborted();
 }
 

@@ -1,6 +1,6 @@
 // One request on its way: its draft, the decision on it, and the record that follows both.
 
-import type { Call } from "../../core/types.ts";
+import type { Call } from "../../core/host.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
 import { knownSecrets } from "../../lib/redact/index.ts";
 import { visible } from "../../lib/text.ts";

@@ -1,9 +1,9 @@
 // Which services the settings name, for the advisor and for its reviewer.
 
-import type { Host, ModelService, Secret } from "../../core/types.ts";
+import type { Host, ModelService, Secret } from "../../core/host.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { NotSent } from "./outcome.ts";
-import { KEY_VARIABLE, type Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 
 export interface Destination {
   service: ModelService;
@@ -23,7 +23,7 @@ export async function currentSetup(host: Host<Settings>): Promise<Setup> {
   const setup = setupOf(host);
   const { provider, baseUrl } = setup.settings;
   if ((provider && host.models) || !baseUrl) return setup;
-  const key = await host.secret(KEY_VARIABLE);
+  const key = await host.secret("apiKey");
   if (key && isCleartext(new URL(baseUrl))) {
     throw new NotSent(
       "not_configured",

@@ -1,6 +1,6 @@
 // The exact text that would be sent: composed, masked and measured.
 
-import { PluginError } from "../../lib/errors.ts";
+import { TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import { maskCredentials, maskPersonalData } from "../../lib/redact/index.ts";
 import { fenced } from "../../lib/text.ts";
@@ -50,8 +50,8 @@ export function compose(raw: Section[], { maxBytes, masksPersonalData, knownKeys
   return { sections, text, masked: [...masked], exposed: [...exposed] };
 }
 
-export function tooLarge(maxBytes: number): PluginError {
-  return new PluginError(
+export function tooLarge(maxBytes: number): TooLargeError {
+  return new TooLargeError(
     "context_too_large",
     `The request is over maxInputBytes (${maxBytes}), and is never cut short. Send less, or narrower line ranges.`,
   );

@@ -3,9 +3,9 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf, PluginError } from "../../lib/errors.ts";
 import { excerptOf } from "../../core/excerpt.ts";
-import type { Call, Excerpt } from "../../core/types.ts";
+import type { Call, Excerpt } from "../../core/host.ts";
+import { messageOf, PluginError } from "../../lib/errors.ts";
 import { hasCode, readText } from "../../lib/files.ts";
 import { isInside } from "../../lib/same-file.ts";
 import { type Section, tooLarge } from "./draft.ts";

@@ -1,14 +1,14 @@
 // Advisor asks a stronger model for advice, under the user's approval policy.
 // Handlers are imported on first use, so that a harness starts without evaluating them.
 
-import { definePlugin, defineTool } from "../../core/define.ts";
+import { definePlugin } from "../../core/plugin.ts";
+import { defineTool } from "../../core/tool.ts";
 import { messageOf } from "../../lib/errors.ts";
-import type { Call } from "../../core/types.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
 import { currentSetup, setupOf } from "./destination.ts";
 import { pinAnew } from "./pin.ts";
 import { RequestSchema } from "./request.ts";
-import { fields, type Settings } from "./settings.ts";
+import { fields } from "./settings.ts";
 import { skill } from "./skill.ts";
 
 export default definePlugin({
@@ -21,14 +21,14 @@ export default definePlugin({
   icon: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5",
   fields,
   environment: PROXY_VARIABLES,
-  tools: [defineTool({
+  tools: [defineTool(fields, {
     name: "ask_advisor",
     title: "Ask the advisor",
     description: "Send a question to the user's advisor model, if their policy allows. " +
       "It has no tools and sees only this request. Verify its advice; it grants no permission.",
     input: RequestSchema,
     usesNetwork: true,
-    run: async (request, call: Call<Settings>) => (await import("./consult.ts")).consult(request, call),
+    run: async (request, call) => (await import("./consult.ts")).consult(request, call),
     isFailure: ({ status }) => status !== "ok",
   })],
   skill,
@@ -37,14 +37,14 @@ export default definePlugin({
     return "Call ask_advisor for a stronger model's opinion after two failed attempts, or before a choice that is costly " +
       `to undo. You have ${maxCalls} calls. Send a sharp question and the least evidence, and verify the advice.`;
   },
-  onChosen(key, host) {
+  onSettingChosen(key, host) {
     if (key === "approvalMode") pinAnew(host);
   },
-  subcommands: [{
+  commands: [{
     name: "log",
     operands: ["[id]"],
     summary: "List the consultations, or show one.",
-    run: async ([id], _host, dataDirs) => (await import("./log.ts")).log(id, dataDirs()),
+    run: async ({ operands: [id], allDataDirs }) => ({ text: (await import("./log.ts")).log(id, await allDataDirs()) }),
   }],
   async diagnose(host) {
     try {

@@ -3,7 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../../core/types.ts";
+import type { Host } from "../../core/host.ts";
 import { hasCode, writeAtomically } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { endpointsOf, type Setup, setupOf } from "./destination.ts";

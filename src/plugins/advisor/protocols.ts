@@ -1,6 +1,6 @@
 // The three wire protocols: how each words a request, and what its stream's events mean.
 
-import type { ModelEvent, ModelRequest, Usage } from "../../core/types.ts";
+import type { ModelEvent, ModelRequest, Usage } from "../../core/host.ts";
 import { isObject, type Json } from "../../lib/json.ts";
 import type { Settings } from "./settings.ts";
 
@@ -27,7 +27,7 @@ export const PROTOCOLS: Record<Settings["protocol"], Protocol> = {
       stream_options: { include_usage: true },
       // OpenAI's reasoning models refuse the old name, and most other servers know only that one.
       [/(^|\.)(openai|azure)\.com$/.test(host) ? "max_completion_tokens" : "max_tokens"]: request.maxTokens,
-      ...(request.brief && host === "api.deepseek.com"
+      ...(request.thinkLeast && host === "api.deepseek.com"
         ? { thinking: { type: "disabled" } }
         : { reasoning_effort: openAiEffort(request) }),
     }),
@@ -69,13 +69,13 @@ export const PROTOCOLS: Record<Settings["protocol"], Protocol> = {
   "anthropic": {
     path: (base) => `${base.replace(/\/v1(\/messages)?$/, "")}/v1/messages`,
     headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
-    body: ({ model, system, prompt, maxTokens, effort, brief }) => ({
+    body: ({ model, system, prompt, maxTokens, effort, thinkLeast }) => ({
       model,
       system,
       messages: [{ role: "user", content: prompt }],
       max_tokens: maxTokens ?? ANTHROPIC_MAX_TOKENS,
       stream: true,
-      ...(effort && !brief && { thinking: { type: "adaptive" }, output_config: { effort } }),
+      ...(effort && !thinkLeast && { thinking: { type: "adaptive" }, output_config: { effort } }),
     }),
     events(data) {
       const stop = at(data, "delta", "stop_reason");
@@ -105,8 +105,8 @@ function bearer(key: string | undefined): Record<string, string> {
 }
 
 /** A model that does not think refuses the parameter, so brevity asks for it only of one that is known to. */
-function openAiEffort({ effort, brief, model }: ModelRequest): string | undefined {
-  if (!brief || effort === "none" || effort === "minimal") return effort;
+function openAiEffort({ effort, thinkLeast, model }: ModelRequest): string | undefined {
+  if (!thinkLeast || effort === "none" || effort === "minimal") return effort;
   return effort || /^(o\d|gpt-[5-9](?!.*chat))/.test(model) ? "low" : undefined;
 }
 

@@ -8,7 +8,7 @@ const MAX_WAIT_MS = 30 * 60_000;
 
 const tails = new Map<string, Promise<unknown>>();
 
-export function inTurn<T>(
+export function oneAtATime<T>(
   key: string,
   signal: AbortSignal,
   work: () => Promise<T>,

@@ -3,8 +3,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Host } from "../../core/host.ts";
 import { messageOf } from "../../lib/errors.ts";
-import type { Host } from "../../core/types.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { NotSent, type Result } from "./outcome.ts";
 

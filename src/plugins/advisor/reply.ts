@@ -1,8 +1,8 @@
 // Collects one model reply under a time and a size limit, keeping whatever came before a failure.
 
-import { messageOf } from "../../lib/errors.ts";
-import type { ModelRequest, Usage } from "../../core/types.ts";
+import type { ModelRequest, Usage } from "../../core/host.ts";
 import { isTimeout, untilAborted, withDeadline } from "../../lib/abort.ts";
+import { messageOf } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Destination } from "./destination.ts";
 import type { Outcome } from "./outcome.ts";

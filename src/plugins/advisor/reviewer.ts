@@ -1,7 +1,7 @@
 // The independent reviewer of `auto` mode. Only one clean "allow" allows.
 
 import * as v from "valibot";
-import type { Usage } from "../../core/types.ts";
+import type { Usage } from "../../core/host.ts";
 import { tryParse, unfence } from "../../lib/json.ts";
 import type { Destination, Setup } from "./destination.ts";
 import { collectReply } from "./reply.ts";
@@ -30,7 +30,7 @@ export async function review(text: string, reviewer: Destination, setup: Setup, 
   const { service, model } = setup.advisor;
   const prompt = JSON.stringify({ destination: service.endpoint, model, request: text });
   const effort = reviewer.model === model ? setup.settings.reasoningEffort : undefined;
-  const request = { system: SYSTEM, prompt, maxTokens: MAX_TOKENS, brief: true, effort };
+  const request = { system: SYSTEM, prompt, maxTokens: MAX_TOKENS, thinkLeast: true, effort };
   const { status, truncated, text: reply, usage } = await collectReply(reviewer, request, LIMITS, signal);
   if (status !== "ok") return { allowed: false, reason: `The reviewer failed (${status}).`, usage };
 

@@ -1,6 +1,5 @@
 import type { Fields, SettingsOf } from "../../core/fields.ts";
 
-export const KEY_VARIABLE = "ADVISOR_API_KEY";
 export const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 const WHEN_REVIEWED = { key: "approvalMode", is: ["auto"] } as const;
@@ -9,14 +8,14 @@ export const fields = {
   enabled: { kind: "toggle", default: true, label: { en: "Use the advisor", zh: "启用顾问" } },
   provider: {
     kind: "service",
-    shownOn: "harness",
+    shownOn: "cards",
     label: { en: "Service", zh: "模型服务" },
     hint: { en: "One that is already set up; it needs no second key.", zh: "使用已配置的服务，无需另填密钥。" },
   },
   protocol: {
     kind: "choice",
     default: "openai",
-    shownOn: "standalone",
+    shownOn: "elsewhere",
     label: { en: "Protocol", zh: "协议" },
     options: {
       "openai": { label: { en: "OpenAI-compatible chat", zh: "OpenAI 兼容对话" } },
@@ -24,13 +23,13 @@ export const fields = {
       "anthropic": { label: { en: "Anthropic Messages", zh: "Anthropic Messages" } },
     },
   },
-  baseUrl: { kind: "url", shownOn: "standalone", label: { en: "Base URL", zh: "服务地址" } },
+  baseUrl: { kind: "url", shownOn: "elsewhere", label: { en: "Base URL", zh: "服务地址" } },
   apiKey: {
     kind: "secret",
-    shownOn: "standalone",
+    shownOn: "elsewhere",
     label: { en: "API key", zh: "API 密钥" },
     hint: { en: "Optional for a local server.", zh: "本地服务可不填。" },
-    variable: KEY_VARIABLE,
+    variable: "ADVISOR_API_KEY",
     boundTo: ["provider", "protocol", "baseUrl"],
   },
   model: {
@@ -84,7 +83,7 @@ export const fields = {
   },
   reviewerProvider: {
     kind: "service",
-    shownOn: "harness",
+    shownOn: "cards",
     shownWhen: WHEN_REVIEWED,
     label: { en: "Reviewer's service", zh: "审核模型服务" },
     hint: { en: "Empty for the advisor's own.", zh: "留空则与顾问相同。" },

@@ -1,4 +1,4 @@
-import type { Skill } from "../../core/types.ts";
+import type { Skill } from "../../core/plugin.ts";
 
 export const skill: Skill = {
   name: "ask-advisor",

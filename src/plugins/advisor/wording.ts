@@ -1,6 +1,6 @@
 // What the person reads when asked, in English and Chinese.
 
-import type { Text } from "../../core/fields.ts";
+import type { Text } from "../../lib/language.ts";
 
 /** Why an automatic mode did not send on its own. */
 export const REASONS = {

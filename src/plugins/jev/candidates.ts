@@ -1,7 +1,7 @@
 // Gathers what `jev_recommend` chooses among: the harness's catalog and the caller's own candidates.
 
+import type { Call, CatalogEntry, CatalogKind } from "../../core/host.ts";
 import { PluginError } from "../../lib/errors.ts";
-import type { Call, CatalogEntry, CatalogKind } from "../../core/types.ts";
 
 export const KINDS = ["tool", "skill", "agent"] as const;
 export const MAX_CANDIDATES = 5000;

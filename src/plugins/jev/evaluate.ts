@@ -1,9 +1,9 @@
 // `jev_evaluate` and `jev_check_connection`: one request, each answer checked on its own.
 
-import { PluginError } from "../../lib/errors.ts";
+import type { Call } from "../../core/host.ts";
 import { invalidArguments } from "../../core/invoke.ts";
-import type { Call } from "../../core/types.ts";
 import { unstring } from "../../lib/arguments.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import { type Answer, checkAnswer } from "./answers.ts";
 import type { Question, Questions } from "./questions.ts";

@@ -1,20 +1,25 @@
 // Turns a service's refusal into a cause and a next step. The body is only matched, never quoted: it can echo the request.
 
-import { PluginError } from "../../lib/errors.ts";
-import type { Host } from "../../core/types.ts";
+import type { Host } from "../../core/host.ts";
+import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { type Reply, retryAfterMs } from "../../lib/http/client.ts";
 import { isObject, type Json, tryParse } from "../../lib/json.ts";
 import type { Route } from "./route.ts";
 import type { Settings } from "./settings.ts";
 
 export function serviceFailure(reply: Reply, body: string, route: Route, host: Host<Settings>): PluginError {
-  const [code, message] = diagnose(reply, body, route, host);
+  const [code, message, Failure = PluginError] = diagnose(reply, body, route, host);
   const id = reply.header("x-typesafe-request-id") ?? reply.header("x-request-id") ?? reply.header("x-vercel-id");
   const isSafe = id && /^[\w.:-]{1,100}$/.test(id) && !(route.key && id.includes(route.key.value));
-  return new PluginError(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`);
+  return new Failure(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`);
 }
 
-function diagnose(reply: Reply, body: string, route: Route, host: Host<Settings>): [string, string] {
+function diagnose(
+  reply: Reply,
+  body: string,
+  route: Route,
+  host: Host<Settings>,
+): [code: string, message: string, kind?: typeof PluginError] {
   const { status } = reply;
   const { host: service } = route.url;
   const said = complaintIn(tryParse(body)).slice(0, 2000);
@@ -29,7 +34,11 @@ function diagnose(reply: Reply, body: string, route: Route, host: Host<Settings>
       : ["overloaded", `${service} is overloaded. ${step}`];
   }
   if (status === 413 || /max_tokens_exceeded|context length|too many tokens/i.test(said)) {
-    return ["too_many_tokens", "Too many tokens: Jev takes 32,768 for the state and one question. Send less state."];
+    return [
+      "too_many_tokens",
+      "Too many tokens: Jev takes 32,768 for the state and one question. Send less state.",
+      TooLargeError,
+    ];
   }
   if (body.trimStart().startsWith("<")) {
     const cause = `${service} sent an HTML page, so a gateway or a login page is in the way`;
@@ -55,6 +64,7 @@ function diagnose(reply: Reply, body: string, route: Route, host: Host<Settings>
     return [
       "too_many_options",
       `Too many options or levels for ${service}. Offer ${cap ? `at most ${cap}` : "fewer"}.`,
+      TooLargeError,
     ];
   }
   if (status === 404 || status === 405) {

@@ -2,8 +2,8 @@
 // Handlers are imported on first use, so that a harness starts without evaluating them.
 
 import * as v from "valibot";
-import { definePlugin, defineTool } from "../../core/define.ts";
-import type { Call, Tool } from "../../core/types.ts";
+import { definePlugin } from "../../core/plugin.ts";
+import { defineTool, type Tool } from "../../core/tool.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
 import type { Json } from "../../lib/json.ts";
 import { KINDS, MAX_CANDIDATES } from "./candidates.ts";
@@ -19,7 +19,7 @@ const Candidate = v.object({
 });
 
 const tools: Tool<Settings>[] = [
-  defineTool({
+  defineTool(fields, {
     name: "jev_recommend",
     title: "Pick with Jev",
     description: "Pick the best of your tools, skills and agents for a task; pick is null if none fits. " +
@@ -30,12 +30,12 @@ const tools: Tool<Settings>[] = [
       candidates: v.optional(v.pipe(v.array(Candidate), v.maxLength(MAX_CANDIDATES))),
     }),
     usesNetwork: true,
-    async run(input, call: Call<Settings>) {
+    async run(input, call) {
       const { recommend } = await import("./recommend.ts");
       return recommend(input, call, [skill.name, ...tools.map(({ name }) => name)]);
     },
   }),
-  defineTool({
+  defineTool(fields, {
     name: "jev_evaluate",
     title: "Evaluate with Jev",
     description: "Ask the Jev decision model up to 64 independent questions about one state. Returns probabilities.",
@@ -48,18 +48,18 @@ const tools: Tool<Settings>[] = [
       questions: QuestionsSchema,
     }),
     usesNetwork: true,
-    async run({ state, questions }, call: Call<Settings>) {
+    async run({ state, questions }, call) {
       const { evaluate } = await import("./evaluate.ts");
       return evaluate(state as Json, questions, call);
     },
   }),
-  defineTool({
+  defineTool(fields, {
     name: "jev_status",
     title: "Jev status",
     description: "Show Jev's set-up. Local only.",
     input: v.object({}),
     usesNetwork: false,
-    async run(_input, call: Call<Settings>) {
+    async run(_input, call) {
       const { provider, url, model, key, obstacle } = await findRoute(call);
       return {
         configured: !obstacle,
@@ -71,13 +71,13 @@ const tools: Tool<Settings>[] = [
       };
     },
   }),
-  defineTool({
+  defineTool(fields, {
     name: "jev_check_connection",
     title: "Check Jev",
     description: "Send Jev one minimal request to verify the key and endpoint.",
     input: v.object({}),
     usesNetwork: true,
-    async run(_input, call: Call<Settings>) {
+    async run(_input, call) {
       const { checkConnection } = await import("./evaluate.ts");
       return checkConnection(call);
     },

@@ -1,6 +1,6 @@
 // `jev_recommend`: shortlist the candidates, then judge the best few on their full descriptions.
 
-import type { Call, CatalogKind } from "../../core/types.ts";
+import type { Call, CatalogKind } from "../../core/host.ts";
 import { untilAborted } from "../../lib/abort.ts";
 import { clip } from "../../lib/text.ts";
 import { checkAnswer, type Choice, type Noul } from "./answers.ts";

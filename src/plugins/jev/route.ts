@@ -1,8 +1,8 @@
 // Decides where requests go and with which key, and refuses a route that would leak the key.
 
+import { expectationOf, readField } from "../../core/field-kinds.ts";
+import type { Host, Secret } from "../../core/host.ts";
 import { PluginError } from "../../lib/errors.ts";
-import { expectationOf, readField } from "../../core/fields.ts";
-import type { Host, Secret } from "../../core/types.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { fields, PROVIDERS, type Settings } from "./settings.ts";
 
@@ -26,7 +26,7 @@ export async function findRoute(host: Host<Settings>): Promise<Route> {
   }
   const url = new URL(base);
   url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/*$/, "/v1/systemone");
-  const key = await host.secret(defaults.variable);
+  const key = await host.secret("apiKey");
   const route = { provider, url, key, model: model ?? fromEnv("TYPESAFE_DEFAULT_MODEL") ?? defaults.model };
   return { ...route, obstacle: obstacleTo(route, host) };
 }

@@ -1,8 +1,8 @@
 // The requests of one tool call: one route, one deadline, secrets masked on the way out, usage added up.
 
-import { PluginError } from "../../lib/errors.ts";
-import type { Call, Usage } from "../../core/types.ts";
+import type { Call, Usage } from "../../core/host.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import { postJson } from "../../lib/http/client.ts";
 import { isObject, type Json, type JsonObject, ordered, tryParse } from "../../lib/json.ts";

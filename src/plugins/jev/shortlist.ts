@@ -1,6 +1,6 @@
 // The first pass of `jev_recommend`: rank every candidate on a short description, in as many chunks as it takes.
 
-import { PluginError } from "../../lib/errors.ts";
+import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
@@ -68,8 +68,7 @@ export async function shortlist(task: string, candidates: Candidate[], session: 
       return await rank(task, chunk, summaries, session);
     } catch (error) {
       // Self-hosted servers take fewer options than TypeSafe, and say so only when asked.
-      const tooBig = error instanceof PluginError && /^too_many_/.test(error.code);
-      if (!tooBig || chunk.length <= 4 * FINALISTS) throw error;
+      if (!(error instanceof TooLargeError) || chunk.length <= 4 * FINALISTS) throw error;
       return rankChunks([chunk.slice(0, chunk.length >> 1), chunk.slice(chunk.length >> 1)]);
     }
   }

@@ -2,13 +2,14 @@
 
 import { lstatSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
+import type { Host } from "../../core/host.ts";
 import { messageOf, PluginError } from "../../lib/errors.ts";
-import type { Host } from "../../core/types.ts";
 import { hasCode, readText, removeFile, writeAtomically } from "../../lib/files.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { isSameFile } from "../../lib/same-file.ts";
 import { clip } from "../../lib/text.ts";
-import { compileContract, type Contract, MAX_SCHEMA_CHARACTERS } from "./schema/index.ts";
+import { compileContract, type Contract } from "./schema/index.ts";
+import { MAX_SCHEMA_CHARACTERS } from "./schema/limits.ts";
 
 export const SCHEMA_VARIABLE = "TRIPOD_SCHEMA";
 export const OUTPUT_VARIABLE = "TRIPOD_OUTPUT";

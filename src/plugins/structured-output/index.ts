@@ -3,13 +3,15 @@
 import { isAbsolute } from "node:path";
 import process from "node:process";
 import * as v from "valibot";
-import { definePlugin, defineTool } from "../../core/define.ts";
+import { definePlugin } from "../../core/plugin.ts";
+import { defineTool } from "../../core/tool.ts";
 import { PluginError } from "../../lib/errors.ts";
-import type { Call } from "../../core/types.ts";
+import { notEnforced } from "./conversation-schema.ts";
 import { clearOutput, OUTPUT_VARIABLE, readNamedFile, readSchemaFile, SCHEMA_VARIABLE } from "./files.ts";
-import { notEnforced, SchemaReferee, TOOL_NAME } from "./referee.ts";
-import { MAX_ANSWER_CHARACTERS } from "./schema/index.ts";
-import { fields, type Settings } from "./settings.ts";
+import { refereeOf, TOOL_NAME } from "./referee.ts";
+import { MAX_ANSWER_CHARACTERS } from "./schema/limits.ts";
+import { fields } from "./settings.ts";
+import { turns } from "./turns.ts";
 
 /** Shown as an object, but passed on as it came: only the schema can tell what needs repair. */
 function anyObject(description: string): v.GenericSchema<unknown> {
@@ -27,7 +29,7 @@ export default definePlugin({
     "M9 4H8a2 2 0 0 0-2 2v4l-2 2 2 2v4a2 2 0 0 0 2 2h1M15 4h1a2 2 0 0 1 2 2v4l2 2-2 2v4a2 2 0 0 1-2 2h-1M9.5 12l2 2 3-4",
   fields,
   environment: [SCHEMA_VARIABLE, OUTPUT_VARIABLE],
-  tools: [defineTool({
+  tools: [defineTool(fields, {
     name: TOOL_NAME,
     title: "Structured output",
     description: "Give your final answer as JSON, checked against the user's JSON Schema. Only when the user has one.",
@@ -36,38 +38,21 @@ export default definePlugin({
       schema: v.optional(anyObject("The user's JSON Schema, unchanged. Omit it if it is set already.")),
     }),
     usesNetwork: false,
-    run({ output, schema }, call: Call<Settings>) {
-      const referee = call.referee ??
-        new SchemaReferee(call, { workspace: call.workspace, load: () => undefined, save() {} });
-      return referee.submit(output, schema);
-    },
+    run: ({ output, schema }, call) => refereeOf(call).submit(output, schema),
   })],
-  finalAnswer: {
-    tool: TOOL_NAME,
-    command: {
-      name: "json-schema",
-      description: { en: "Hold final answers to a JSON Schema", zh: "让最终回答符合 JSON Schema" },
-      hint: "<json> | <file> | show | clear",
-      prompt: `From now on, finish every turn by calling ${TOOL_NAME} with your ` +
-        "final answer as `output` and the JSON Schema below, unchanged, as `schema`. If it names a file, read that. " +
-        'Correct any errors that come back, then reply with the accepted JSON alone. If it says "clear", stop doing ' +
-        'this; if it says "show", show the schema in force.',
-    },
-    prepare(host, workspace) {
-      // A relative path waits for the first turn, which names the workspace.
-      if (workspace || isAbsolute(host.env(OUTPUT_VARIABLE) ?? "")) clearOutput(host, workspace);
-    },
-    appliesTo: (host, preset) => !!host.env(SCHEMA_VARIABLE) || host.settings().presets.includes(preset ?? ""),
-    referee: (host, conversation) => new SchemaReferee(host, conversation),
+  turns,
+  onStartup(host, workspace) {
+    // A relative path waits for the first turn, which names the workspace.
+    if (workspace || isAbsolute(host.env(OUTPUT_VARIABLE) ?? "")) clearOutput(host, workspace);
   },
-  subcommands: [{
+  commands: [{
     name: "check",
     operands: ["<schema>", "<value>"],
     summary: "Validate a JSON file against a schema file.",
-    run([schemaFile = "", valueFile = ""]) {
+    run({ operands: [schemaFile = "", valueFile = ""] }) {
       const contract = readSchemaFile(schemaFile, process.cwd());
       const verdict = contract.checkText(readNamedFile(valueFile, process.cwd(), MAX_ANSWER_CHARACTERS));
-      if (verdict.ok) return `Valid. ${notEnforced(contract) ?? ""}`.trim();
+      if (verdict.ok) return { text: `Valid. ${notEnforced(contract) ?? ""}`.trim() };
       throw new PluginError("invalid_output", `${valueFile} does not fit the schema:\n${verdict.faults.join("\n")}`);
     },
   }],

@@ -1,16 +1,16 @@
-// One conversation's schema, and the count of attempts in its current turn.
+// Judges the answers of one conversation, and counts the attempts in its current turn.
 
-import { homedir } from "node:os";
+import type { Call, Host, Turns } from "../../core/host.ts";
+import type { Outcome } from "../../core/turns.ts";
 import { errorText, PluginError, toPluginError } from "../../lib/errors.ts";
-import type { Conversation, Host, Referee } from "../../core/types.ts";
-import { isObject, type JsonObject } from "../../lib/json.ts";
+import type { JsonObject } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
-import { clearOutput, readSchemaFile, SCHEMA_VARIABLE, writeOutput } from "./files.ts";
-import { compileContract, type Contract, type Verdict } from "./schema/index.ts";
+import { ConversationSchema, notEnforced } from "./conversation-schema.ts";
+import { clearOutput, writeOutput } from "./files.ts";
+import { compileContract, type Verdict } from "./schema/index.ts";
 import type { Settings } from "./settings.ts";
 
 export const TOOL_NAME = "StructuredOutput";
-const FORMAT_VERSION = 1;
 
 export interface Accepted {
   output: JsonObject;
@@ -21,61 +21,52 @@ export interface Accepted {
 interface Turn {
   attempts: number;
   maxAttempts: number;
-  outcome?: { accepted: JsonObject } | { failure: string };
+  outcome?: Outcome;
 }
 
-export class SchemaReferee implements Referee {
+const referees = new WeakMap<Turns, Referee>();
+
+/** One for the life of a conversation that has turns, and else one for the call. */
+export function refereeOf(call: Call<Settings>): Referee {
+  const { turns = { firstWorkspace: call.workspace, load: () => undefined, save() {} }, isSubagent } =
+    call.conversation;
+  // What the user set is for the main agent alone.
+  const referee = referees.get(turns) ?? new Referee(isSubagent ? { ...call, env: () => undefined } : call, turns);
+  referees.set(turns, referee);
+  return referee;
+}
+
+class Referee {
+  readonly schema: ConversationSchema;
   readonly #host: Host<Settings>;
-  readonly #conversation: Conversation;
-  /** Null once it is known that there is none. */
-  #commanded?: Contract | null;
-  #scripted?: Contract;
+  readonly #turns: Turns;
   /** Whether a harness tells of turns. Without that, nothing can be enforced. */
   #supervised = false;
   /** Present while a turn is held to a schema. */
   #turn?: Turn;
 
-  constructor(host: Host<Settings>, conversation: Conversation) {
+  constructor(host: Host<Settings>, turns: Turns) {
     this.#host = host;
-    this.#conversation = conversation;
-  }
-
-  command(input: string): string {
-    const text = input.trim();
-    const word = text.toLowerCase();
-    const shows = word === "" || word === "show";
-    const commanded = shows ? this.#load() : word === "clear" ? null : this.#read(text);
-    this.#conversation.save({ version: FORMAT_VERSION, schema: commanded?.schema ?? null });
-    this.#commanded = commanded;
-
-    const contract = this.#contract();
-    if (!contract) return shows ? "No schema is set. Give one as JSON, or name its file." : "The schema is cleared.";
-    if (shows) return JSON.stringify(contract.schema, null, 2);
-    if (!commanded) return `The conversation's schema is cleared, but ${SCHEMA_VARIABLE} still applies.`;
-    return `The schema is set: every final answer must fit it until you clear it. ${notEnforced(contract) ?? ""}`
-      .trim();
-  }
-
-  schema(): JsonObject | undefined {
-    return this.#contract()?.schema;
+    this.#turns = turns;
+    this.schema = new ConversationSchema(host, turns);
   }
 
   startTurn(): void {
     this.#supervised = true;
     this.#turn = undefined;
-    clearOutput(this.#host, this.#conversation.workspace);
-    if (this.#contract()) this.#turn = { attempts: 0, maxAttempts: this.#host.settings().maxAttempts };
+    clearOutput(this.#host, this.#turns.firstWorkspace);
+    if (this.schema.contract()) this.#turn = { attempts: 0, maxAttempts: this.#host.settings().maxAttempts };
   }
 
-  outcome(): Turn["outcome"] {
+  outcome(): Outcome | undefined {
     return this.#turn?.outcome;
   }
 
   /** `offered` is the model's own schema, which counts only where the user has set none. */
   submit(answer: unknown, offered?: unknown): Accepted {
     const outcome = this.outcome();
-    if (outcome && "failure" in outcome) throw new PluginError("attempts_spent", `${outcome.failure} Stop here.`);
-    const usersOwn = this.#contract();
+    if (outcome && "fail" in outcome) throw new PluginError("attempts_spent", `${outcome.fail} Stop here.`);
+    const usersOwn = this.schema.contract();
     if (!usersOwn && offered === undefined) {
       throw new PluginError(
         "no_schema",
@@ -98,14 +89,14 @@ export class SchemaReferee implements Referee {
       usersOwn && offered !== undefined && "Checked against the user's schema, not the one passed.",
       !usersOwn && notEnforced(contract),
       !this.#turn && "Validated, but not enforced as the final answer.",
-      !this.#supervised && this.#conversation.howToSupervise,
+      !this.#supervised && this.#turns.howToEnable,
     ];
     const repaired = verdict.repairs.length > 0 ? verdict.repairs : undefined;
     return { output: verdict.value, repaired, note: notes.filter(Boolean).join(" ") || undefined };
   }
 
   reviewStop(finalMessage?: string): string | undefined {
-    const contract = this.#contract();
+    const contract = this.schema.contract();
     if (!contract || !this.#turn || this.#turn.outcome) return undefined;
     const looksLikeJson = finalMessage !== undefined && /^\s*(```\w*\s*)?[{[]/.test(finalMessage);
     const verdict = looksLikeJson ? judge(() => contract.checkText(finalMessage)) : undefined;
@@ -118,13 +109,13 @@ export class SchemaReferee implements Referee {
 
   #accept(answer: JsonObject): void {
     try {
-      writeOutput(this.#host, this.#conversation.workspace, answer);
+      writeOutput(this.#host, this.#turns.firstWorkspace, answer);
     } catch (error) {
       // No other answer would fare better.
-      if (this.#turn) this.#turn.outcome = { failure: errorText(error) };
+      if (this.#turn) this.#turn.outcome = { fail: errorText(error) };
       throw error;
     }
-    if (this.#turn) this.#turn.outcome = { accepted: answer };
+    if (this.#turn) this.#turn.outcome = { done: answer };
   }
 
   /** Counts a failed attempt, and tells whether another is allowed. */
@@ -132,42 +123,11 @@ export class SchemaReferee implements Referee {
     const turn = this.#turn;
     if (!turn || turn.outcome || ++turn.attempts < turn.maxAttempts) return true;
     turn.outcome = {
-      failure: `Structured Output failed: no answer fitted the schema in ${turn.attempts} attempts. ` +
+      fail: `Structured Output failed: no answer fitted the schema in ${turn.attempts} attempts. ` +
         `The last: ${clip(faults, 600)}\nAsk again, loosen the schema, or raise maxAttempts.`,
     };
     return false;
   }
-
-  #contract(): Contract | undefined {
-    const commanded = this.#load();
-    const file = this.#host.env(SCHEMA_VARIABLE);
-    return commanded ?? (file ? this.#scripted ??= readSchemaFile(file, this.#conversation.workspace) : undefined);
-  }
-
-  #load(): Contract | null {
-    if (this.#commanded !== undefined) return this.#commanded;
-    const saved = this.#conversation.load() ?? { version: FORMAT_VERSION, schema: null };
-    if (!isObject(saved) || saved.version !== FORMAT_VERSION) {
-      throw new PluginError(
-        "unknown_format",
-        "The saved schema is in a newer format. Upgrade the plugin, or set it anew.",
-      );
-    }
-    return this.#commanded = saved.schema ? compileContract(saved.schema) : null;
-  }
-
-  #read(text: string): Contract {
-    if (/^([{[]|`{3}|~{3}|['`]\s*\{)/.test(text) || text.includes("\n")) {
-      return compileContract(text.replace(/^(['`])(\s*\{[^]*)\1$/, "$2"));
-    }
-    // As people write a path: in quotes, as an @ mention, or from the home folder.
-    const path = text.replace(/^@/, "").replace(/^(["'`])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, () => homedir());
-    return readSchemaFile(path, this.#conversation.currentFolder?.() ?? this.#conversation.workspace);
-  }
-}
-
-export function notEnforced({ notEnforced: names }: Contract): string | undefined {
-  return names.length > 0 ? `Unknown, so not enforced: ${clip(names.join(", "), 600)}.` : undefined;
 }
 
 /** A check that overruns its time rejects the answer like any other fault. */

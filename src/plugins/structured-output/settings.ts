@@ -4,7 +4,7 @@ export const fields = {
   presets: {
     kind: "presets",
     default: [],
-    shownOn: "harness",
+    shownOn: "cards",
     label: { en: "Agent presets", zh: "智能体预设" },
     hint: {
       en: "New conversations in these presets get the /json-schema command.",
@@ -16,7 +16,7 @@ export const fields = {
     default: 4,
     min: 1,
     max: 20,
-    shownOn: "harness",
+    shownOn: "cards",
     label: { en: "Attempts per turn", zh: "每轮尝试次数" },
     hint: { en: "After this many rejected answers the turn fails.", zh: "被拒绝的回答达到此次数后，本轮以失败结束。" },
   },

@@ -92,7 +92,7 @@ const properties = {
   "braces in a name": [closed({ "{{x}}": string }), { ...open({}), required: [] }, false],
   "an endless description": [{ ...string, description: "a".repeat(99_000) }, string, false],
   "a dangling reference": [{ $ref: "#/%" }, any, false],
-  "a reference under another base": [{ $id: "other", $ref: "#/$defs/a~1b" }, any, false],
+  "a reference under another base, as the checker reads it": [{ $id: "other", $ref: "#/$defs/a~1b" }, string, true],
 };
 for (const [name, [given, expected, lossless]] of Object.entries(properties)) {
   test(`lowers ${name}`, () => {

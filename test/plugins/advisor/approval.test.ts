@@ -23,22 +23,22 @@ suite("the advisor's approval", (test) => {
         body: {},
       }),
       answer: fc.constantFrom("send", "send", "deny", "declined", "unanswered", undefined),
-      vetoed: fc.constantFrom(false, false, false, true),
+      blocked: fc.constantFrom(false, false, false, true),
     });
     await fc.assert(
-      fc.asyncProperty(situation, async ({ mode, fallback, tag, finding, verdict, answer, vetoed }) => {
-        const veto = () => vetoed ? "Never." : undefined;
+      fc.asyncProperty(situation, async ({ mode, fallback, tag, finding, verdict, answer, blocked }) => {
+        const approvalBlockedReason = () => blocked ? "Never." : undefined;
         const { ask, sent, prompts, model } = await advisor({ approvalMode: mode, reviewFallback: fallback }, {
           verdict,
           answer,
-          veto,
+          approvalBlockedReason,
         });
         const { status, approval } = await ask({ goal: finding, requires_human_approval: tag });
 
-        const reviewed = !vetoed && mode === "auto" && !finding;
-        const alone = !vetoed &&
+        const reviewed = !blocked && mode === "auto" && !finding;
+        const alone = !blocked &&
           (mode === "always" || (mode === "self" && !finding && tag === false) || (reviewed && verdict === ALLOW));
-        const asked = !vetoed && !alone && !!answer && (mode === "manual" || fallback === "ask");
+        const asked = !blocked && !alone && !!answer && (mode === "manual" || fallback === "ask");
         const allowed = alone || (asked && answer === "send");
         assert.equal([status === "ok", sent().length, prompts.length, model.to("small").length], [
           allowed,
@@ -103,8 +103,11 @@ suite("the advisor's approval", (test) => {
       const running = await advisor({}, { answer: () => (change(running), "send") });
       assert.equal([(await running.ask()).status, running.model.requests.length], ["configuration_changed", 0]);
     }
-    let veto;
-    const running = await advisor({}, { answer: () => (veto = "Never.", "send"), veto: () => veto });
+    let reason;
+    const running = await advisor({}, {
+      answer: () => (reason = "Never.", "send"),
+      approvalBlockedReason: () => reason,
+    });
     assert.equal([(await running.ask()).status, running.sent()], ["denied", []]);
   });
 
@@ -124,10 +127,10 @@ suite("the advisor's approval", (test) => {
     await ask();
     settings.baseUrl = `${model.url}/second`;
     assert.match((await ask()).message, "choose the mode again");
-    plugin.onChosen("approvalMode", host);
+    plugin.onSettingChosen("approvalMode", host);
     settings.baseUrl = `${model.url}/third`;
     assert.is((await ask()).status, "review_required");
-    const approved = await ask({}, { person: { language: "en", approve: () => Promise.resolve("send") } });
+    const approved = await ask({}, { user: { language: "en", approve: () => Promise.resolve("send") } });
     assert.equal([approved.approval.by, (await ask()).approval.by, model.requests.length], ["person", "policy", 3]);
   });
 
@@ -135,11 +138,11 @@ suite("the advisor's approval", (test) => {
     const { ask, settings, host, model } = await advisor({ approvalMode: "always" });
     await ask();
     Object.assign(settings, { approvalMode: "manual", baseUrl: `${model.url}/second` });
-    plugin.onChosen("approvalMode", host);
+    plugin.onSettingChosen("approvalMode", host);
     settings.approvalMode = "self";
     assert.is((await ask({ requires_human_approval: false })).status, "review_required");
     const editor = { choose: () => Promise.reject(new Error("Bad question")) };
-    const failed = await ask({}, { person: { language: "en", approve: () => Promise.resolve("edit"), editor } });
+    const failed = await ask({}, { user: { language: "en", approve: () => Promise.resolve("edit"), editor } });
     assert.match(failed.message, "failed to ask (Bad question)");
     assert.is(model.requests.length, 1);
   });

@@ -1,5 +1,5 @@
 import * as assert from "uvu/assert";
-import { inTurn } from "../../../src/plugins/advisor/queue.ts";
+import { oneAtATime } from "../../../src/plugins/advisor/queue.ts";
 import { suite } from "../../support/suite.ts";
 
 suite("the advisor's queue", (test) => {
@@ -7,9 +7,9 @@ suite("the advisor's queue", (test) => {
     const { signal } = new AbortController();
     const done = [];
     let release;
-    const first = inTurn("key", signal, () => new Promise((resolve) => release = resolve).then(() => done.push(1)));
-    const second = inTurn("key", signal, () => done.push(2), 1);
-    const third = inTurn("key", signal, () => done.push(3));
+    const first = oneAtATime("key", signal, () => new Promise((resolve) => release = resolve).then(() => done.push(1)));
+    const second = oneAtATime("key", signal, () => done.push(2), 1);
+    const third = oneAtATime("key", signal, () => done.push(3));
     const { status, message } = await second.catch((error) => error);
     assert.equal({ status, done }, { status: "cancelled", done: [] });
     assert.match(message, "was not sent");

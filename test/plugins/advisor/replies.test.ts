@@ -87,7 +87,7 @@ suite("the advisor's service", (test) => {
 
   test("each vendor gets the words that it takes", () => {
     const body = (model, host) =>
-      JSON.parse(JSON.stringify(PROTOCOLS.openai.body({ model, maxTokens: 9, brief: true }, host)));
+      JSON.parse(JSON.stringify(PROTOCOLS.openai.body({ model, maxTokens: 9, thinkLeast: true }, host)));
     const { max_completion_tokens, max_tokens, reasoning_effort } = body("gpt-5.5", "api.openai.com");
     assert.equal([max_completion_tokens, max_tokens, reasoning_effort], [9, undefined, "low"]);
     assert.equal(body("deepseek-v4", "api.deepseek.com").thinking, { type: "disabled" });

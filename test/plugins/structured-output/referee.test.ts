@@ -12,8 +12,20 @@ const json = JSON.stringify(schema);
 function start(options) {
   const running = inProcess(plugin, options);
   let saved = options?.saved;
-  const conversation = { workspace: running.box.workspace, load: () => saved, save: (state) => saved = state };
-  const reopen = () => plugin.finalAnswer.referee(running.host, conversation);
+  /** The plugin's turn hooks on a newly opened conversation. */
+  function reopen() {
+    const turns = { firstWorkspace: running.box.workspace, load: () => saved, save: (state) => saved = state };
+    const call = { ...running.host, conversation: { id: "one", named: true, turns } };
+    const hooks = plugin.turns;
+    return {
+      command: (text) => hooks.command.run(text, call),
+      schema: () => hooks.answer.tool(call)?.parameters,
+      startTurn: () => hooks.start("Go", call),
+      submit: (output) => plugin.tools[0].run({ output }, call),
+      reviewStop: (message) => hooks.end(message, call)?.retry,
+      outcome: () => hooks.answer.outcome(call),
+    };
+  }
   return { ...running, reopen, referee: reopen() };
 }
 
@@ -63,7 +75,7 @@ suite("Structured Output's referee", (test) => {
       assert.throws(() => referee.submit({ n: 1 }), /\$\.n: expected at least 2, got 1\nCorrect it/);
       assert.match(referee.reviewStop("Prose"), "Call StructuredOutput");
       assert.is(referee.reviewStop('{"n":0}'), undefined);
-      assert.match(referee.outcome().failure, /in 3 attempts.*got 0/);
+      assert.match(referee.outcome().fail, /in 3 attempts.*got 0/);
       assert.throws(() => referee.submit({ n: 2 }), /Stop here/);
     }
   });

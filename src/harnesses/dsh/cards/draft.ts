@@ -1,14 +1,9 @@
 // What a form's unsaved edits amount to: the values to show, the settings to write and the keys to drop.
 
-import {
-  defaultOf,
-  type Field,
-  type Fields,
-  isBlank,
-  readField,
-  type SecretField,
-  variableOf,
-} from "../../../core/fields.ts";
+import { keysToDrop } from "../../../core/changes.ts";
+import { readField } from "../../../core/field-kinds.ts";
+import { type Field, type Fields, isBlank, secretsOf, variableOf } from "../../../core/fields.ts";
+import { valuesOf } from "../../../core/settings.ts";
 import type { Values } from "./types.ts";
 
 export interface Draft {
@@ -18,26 +13,25 @@ export interface Draft {
   faulty: string[];
   /** `undefined` empties a setting. Never holds the secret. */
   changes: Values;
-  secret?: {
+  /** By field. */
+  secrets: Record<string, {
     variable: string;
     /** As typed. */
     value?: string;
     /** The variables whose keys would otherwise go to an endpoint that they were not saved for. */
     moved: string[];
     removed: boolean;
-  };
+  }>;
 }
 
 /** An edit is what the user typed or picked; a secret's `null` asks for its removal. */
 export function draftOf(fields: Fields, saved: Values, edits: Values): Draft {
   const entries = Object.entries(fields);
-  const resolve = (raw: Values): Values =>
-    Object.fromEntries(entries.map(([key, field]) => [key, valueOf(field, raw[key])]));
   const merged = { ...saved, ...edits };
-  const [before, values] = [resolve(saved), resolve(merged)];
-  const draft: Draft = { values, shown: [], faulty: [], changes: {} };
+  const [before, values] = [valuesOf(fields, saved), valuesOf(fields, merged)];
+  const draft: Draft = { values, shown: [], faulty: [], changes: {}, secrets: {} };
 
-  const steering = entries.flatMap(([, field]) => field.kind === "secret" ? field.boundTo : []);
+  const steering = secretsOf(fields).flatMap(([, field]) => field.boundTo);
   // Choosing again passes through the default, which must not happen to a key's endpoint.
   const isRepeatable = (key: string, field: Field): boolean => isListed(field) && !steering.includes(key);
 
@@ -50,10 +44,9 @@ export function draftOf(fields: Fields, saved: Values, edits: Values): Draft {
     draft.shown.push(key);
     if (isFaulty(field, merged[key])) draft.faulty.push(key);
     if (field.kind === "secret") {
-      const moved = [before, values].map((one) => variableOf(field, one))
-        .filter((variable) => endpointOf(field, variable, before) !== endpointOf(field, variable, values));
+      const moved = keysToDrop(field, before, values);
       const value = values[key] as string | undefined;
-      draft.secret = { variable: variableOf(field, values), value, moved, removed: edits[key] === null };
+      draft.secrets[key] = { variable: variableOf(field, values), value, moved, removed: edits[key] === null };
     } else if (key in edits && (wasFaulty || differs(before[key], values[key]) || isRepeatable(key, field))) {
       draft.changes[key] = isBlank(edits[key]) ? undefined : values[key];
     }
@@ -70,17 +63,6 @@ export function differs(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) !== JSON.stringify(b);
 }
 
-function valueOf(field: Field, raw: unknown): unknown {
-  return isBlank(raw) ? defaultOf(field) : readField(field, raw);
-}
-
 function isFaulty(field: Field, raw: unknown): boolean {
   return !isBlank(raw) && readField(field, raw) === undefined;
-}
-
-/** Where the key in `variable` belongs. That of a provider which is not in use belongs to its default endpoint. */
-function endpointOf(field: SecretField, variable: string, values: Values): string {
-  const inUse = variableOf(field, values) === variable;
-  const by = typeof field.variable === "string" ? undefined : field.variable.by;
-  return JSON.stringify(field.boundTo.map((key) => inUse && key !== by ? values[key] : undefined));
 }

@@ -4,22 +4,28 @@ export type Element = { readonly props: unknown };
 export type Child = Element | string | false | undefined | Child[];
 
 interface React {
-  createElement<Props>(type: string | ((props: Props) => Child), props: Props | null, ...children: Child[]): Element;
+  createElement(type: unknown, props: object | null, ...children: Child[]): Element;
+  Fragment(props: { children?: Child }): Child;
   useState<State>(initial: State): [State, (next: State) => void];
   useEffect(effect: () => void | (() => void), dependencies: unknown[]): void;
   useId(): string;
 }
 
+declare global {
+  namespace JSX {
+    type Element = { readonly props: unknown };
+    type ElementType = string | ((props: never) => Child);
+    type IntrinsicElements = Record<string, Record<string, unknown>>;
+    interface IntrinsicAttributes {
+      key?: string | number;
+    }
+    interface ElementChildrenAttribute {
+      children: unknown;
+    }
+  }
+}
+
 /** The argument of the client's factory, not Node's. */
 declare const require: (name: "react") => React;
 
-export const { createElement: h, useState, useEffect, useId } = require("react");
-
-/** A `div` with one of the classes in styles.css. */
-export function box(name: string, ...children: Child[]): Element {
-  return h("div", { className: `tp-${name}` }, ...children);
-}
-
-export function button(label: string, onClick: () => void, props?: object): Element {
-  return h("button", { type: "button", onClick, ...props }, label);
-}
+export const { createElement: h, Fragment, useState, useEffect, useId } = require("react");

@@ -4,14 +4,21 @@ import { differs, type Draft } from "./draft.ts";
 import type { Credential, Dsh, PluginCards, Section } from "./types.ts";
 
 /** Gives false, having changed nothing, when `read` is out of date. Rejects when DSH refuses a step. */
-export async function save(dsh: Dsh, plugin: PluginCards, read: Section, { changes, secret }: Draft): Promise<boolean> {
+export async function save(
+  dsh: Dsh,
+  plugin: PluginCards,
+  read: Section,
+  { changes, secrets }: Draft,
+): Promise<boolean> {
   let section = await dsh.section(plugin);
   // The values too, since revisions start again with DSH.
   if (differs([section.revision, section.value], [read.revision, read.value])) return false;
 
-  const doomed = secret ? [...secret.moved, ...secret.removed ? [secret.variable] : []].filter(Boolean) : [];
-  if (doomed.length > 0) {
-    for (const [variable, state] of Object.entries(await dsh.credentials(doomed))) {
+  const toDrop = Object.values(secrets).flatMap(({ moved, removed, variable }) =>
+    removed ? [...moved, variable] : moved
+  ).filter(Boolean);
+  if (toDrop.length > 0) {
+    for (const [variable, state] of Object.entries(await dsh.credentials(toDrop))) {
       if (isStored(state)) await dsh.dropKey(variable);
     }
   }
@@ -24,7 +31,7 @@ export async function save(dsh: Dsh, plugin: PluginCards, read: Section, { chang
   const overridden = keys.find((key) => differs(section.value[key] ?? "", changes[key] ?? ""));
   if (overridden) throw new Error(`DSH's configuration overrides ${overridden}`);
 
-  if (secret?.value) await dsh.storeKey(secret.variable, secret.value);
+  for (const { variable, value } of Object.values(secrets)) if (value) await dsh.storeKey(variable, value);
   return true;
 }
 

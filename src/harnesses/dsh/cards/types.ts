@@ -1,7 +1,9 @@
 // What the cards are given: a plugin's data from the build, and DSH as versions.ts presents it.
 
-import type { Fields, Text } from "../../../core/fields.ts";
+import type { Fields } from "../../../core/fields.ts";
 import type { ToolCards } from "../../../core/views.ts";
+import type { Text } from "../../../lib/language.ts";
+import type { Notice } from "../notices.ts";
 
 export interface PluginCards {
   name: string;
@@ -22,12 +24,6 @@ export interface Section {
   base?: Values;
   revision: number;
   schema?: { refs?: Record<string, { meta?: { notices?: Notice[] } }> };
-}
-
-export interface Notice {
-  text: Text;
-  /** The copy does nothing, so its card has nothing to set. */
-  idle?: boolean;
 }
 
 export interface Credential {

@@ -1,6 +1,7 @@
 // Everything in the browser that differs between DSH versions, told apart by feature and never by number.
 
-import type { Context, Credential, Dsh, Locale, Named, Notice, PluginCards, Seat, Section, Service } from "./types.ts";
+import type { Notice } from "../notices.ts";
+import type { Context, Credential, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
 
 type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
 type Methods<Result> = Record<string, ((...args: unknown[]) => Promise<Result>) | undefined>;

@@ -1,6 +1,6 @@
 // The tools, skills and agents that one agent can use right now.
 
-import type { CatalogEntry, CatalogKind } from "../../../core/types.ts";
+import type { CatalogEntry, CatalogKind } from "../../../core/host.ts";
 import { isObject, type JsonObject } from "../../../lib/json.ts";
 import type { Agent, Context } from "./services.ts";
 import { folderOf, visibleTools } from "./versions.ts";

@@ -14,7 +14,14 @@ export interface Schemas {
   showOnCard(notices: Notice[]): void;
 }
 
+const made = new WeakMap<Fields, Schemas>();
+
+/** The same each time, since DSH keeps the schema that it first read. */
 export function schemasOf(fields: Fields): Schemas {
+  return made.get(fields) ?? made.set(fields, create(fields)).get(fields)!;
+}
+
+function create(fields: Fields): Schemas {
   const keys = Object.keys(fields).filter((key) => fields[key]?.kind !== "secret");
   const lenient = (anything: () => unknown): Schema =>
     Schema.object(Object.fromEntries(keys.map((key) => [key, anything()])));

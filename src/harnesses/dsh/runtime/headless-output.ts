@@ -1,4 +1,4 @@
-// The standard output of a headless run that is held to a schema. DSH prints the model's last prose there and never a
+// The standard output of a headless run that has an answer tool. DSH prints the model's last prose there and never a
 // tool's result, and a run may take several turns. So all else goes to stderr, and the last answer is printed at the end.
 
 import process from "node:process";

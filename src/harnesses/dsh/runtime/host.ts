@@ -2,56 +2,47 @@
 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { packageName } from "../../../core/define.ts";
+import { createHost } from "../../../core/create-host.ts";
+import { secretsOf } from "../../../core/fields.ts";
+import type { Host } from "../../../core/host.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
+import type { StoredSettings } from "../../../core/settings.ts";
 import { PluginError } from "../../../lib/errors.ts";
-import { type Language, variableOf } from "../../../core/fields.ts";
-import { resolveSettings, secretKeyOf, type StoredSettings, toSecret } from "../../../core/settings.ts";
-import type { Host, Plugin } from "../../../core/types.ts";
-import { isObject } from "../../../lib/json.ts";
 import { dataPathOf, PATCH, type Place, ROOT_PACKAGE, ROOT_TITLE } from "../names.ts";
-import type { Agent, Context, Services } from "./services.ts";
+import { required } from "./context.ts";
+import { createModels } from "./models.ts";
+import type { Context } from "./services.ts";
 
-/** Runs a step that must not stop DSH. Gives undefined, and says why on stderr, if it fails. */
-export type Attempt = <Result>(what: string, action: () => Result | Promise<Result>) => Promise<Result | undefined>;
-
-export function createHost(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
-  const where = (): string => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx);
-  return {
-    settings: () => checkSettings(plugin, stored(), where),
-    async secret(variable) {
+export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
+  return createHost(plugin, {
+    stored: () => withoutSecrets(plugin, stored()),
+    place: () => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx),
+    // Not process.env, into which DSH copies the workspace's `.env`.
+    variable: (name) => ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value,
+    async secretSources(_key, variable) {
       // Headless DSH 0.2 has no credentials, and takes its own key from the launch environment.
       const credentials = ctx.get("credentials");
       const found = credentials ? await credentials.resolve(variable) : ctx.get("launchEnvironment")?.get(variable);
-      return toSecret(found?.value, `DSH's credential ${variable} (${found?.source})`);
+      return [[`DSH's credential ${variable} (${found?.source})`, found?.value]];
     },
-    // Not process.env, into which DSH copies the workspace's `.env`.
-    env: (name) => ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value.trim() || undefined,
+    howToSet(key, value, variable) {
+      if (plugin.fields[key]?.shownOn !== "elsewhere" && cardOf(plugin, ctx)) return undefined;
+      return variable
+        ? `put ${variable}=<key> in ${join(homeOf(ctx), ".env")}`
+        : `set ${key}${value ? ` to ${value}` : ""} in ${settingsFileOf(plugin, ctx)}`;
+    },
+    hasOnlyFileSettings: () => cardOf(plugin, ctx) === undefined,
     dataDir: () => required(ctx, "dshHomePath")(...dataPathOf(plugin)),
-    get hasOnlyFileSettings() {
-      return cardOf(plugin, ctx) === undefined;
-    },
-    howToSet(key, value) {
-      const field = plugin.fields[key];
-      if (field?.kind === "secret" && (field.shownOn === "standalone" || !cardOf(plugin, ctx))) {
-        return `put ${variableOf(field, this.settings() as StoredSettings)}=<key> in ${join(homeOf(ctx), ".env")}`;
-      }
-      const place = field?.shownOn === "standalone" ? settingsFileOf(plugin, ctx) : where();
-      return `set ${key}${value ? ` to ${value}` : ""} in ${place}`;
-    },
-  };
+    models: createModels(ctx, packageName(plugin)),
+  });
 }
 
-/** Throws when a value is invalid. */
-export function checkSettings(plugin: Plugin, values: StoredSettings, where: () => string): StoredSettings {
-  const secretKey = secretKeyOf(plugin.fields);
-  if (secretKey && secretKey in values) {
-    const step = "Remove it from the plugin's config, and save it in the plugin's card or in DSH's .env file.";
-    throw new PluginError(
-      "invalid_settings",
-      `DSH shows its config to the browser, so ${secretKey} may not be there. ${step}`,
-    );
-  }
-  return resolveSettings(plugin.fields, values, where);
+/** Throws if they hold one. */
+export function withoutSecrets(plugin: Plugin, values: StoredSettings): StoredSettings {
+  const [key] = secretsOf(plugin.fields).find(([key]) => key in values) ?? [];
+  if (!key) return values;
+  const step = "Remove it from the plugin's config, and save it in the plugin's card or in DSH's .env file.";
+  throw new PluginError("invalid_settings", `DSH shows its config to the browser, so ${key} may not be there. ${step}`);
 }
 
 export function placeOf(plugin: Plugin, ctx: Context): Place {
@@ -77,26 +68,4 @@ function settingsFileOf(plugin: Plugin, ctx: Context): string {
   return ctx.get("settings")?.register
     ? `the section ${packageName(plugin)} of ${join(home, "settings.yaml")}`
     : `the config of the row ${rowId} (as \`- {id: ${rowId}, config: {…}}\` in ${join(profile, PATCH)})`;
-}
-
-export function required<Name extends keyof Services>(ctx: Context, name: Name): Services[Name] {
-  const service = ctx.get(name);
-  if (service) return service;
-  throw new PluginError("service_missing", `This DSH profile has no ${name} service. Use the web or headless profile.`);
-}
-
-/** The setting at `path` in one of DSH's namespaces. */
-export function dshSetting(ctx: Context, namespace: string, path: string[]): unknown {
-  const section = ctx.get("settings")?.describe().find(({ ns }) => ns === namespace)?.value;
-  return path.reduce((value, key) => isObject(value) ? value[key] : undefined, section);
-}
-
-/** Until the user chooses, DSH follows the browser, whose language is best guessed from the system's. */
-export function languageOf(ctx: Context): Language {
-  const locale = dshSetting(ctx, "locale", ["preference"]) ?? Intl.DateTimeFormat().resolvedOptions().locale;
-  return String(locale).startsWith("zh") ? "zh" : "en";
-}
-
-export function isSubagent({ session: { header } }: Agent): boolean {
-  return header.origin === "subagent" || (header.delegationDepth ?? 0) > 0;
 }

@@ -1,7 +1,7 @@
 // The model services that the user has set up in DSH, with their own keys.
 
-import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/types.ts";
-import { dshSetting } from "./host.ts";
+import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/host.ts";
+import { dshSetting } from "./context.ts";
 import type { Context, Llm } from "./services.ts";
 import { messageFrom } from "./versions.ts";
 
@@ -35,10 +35,10 @@ async function* stream(
   llm: Llm,
   provider: string,
   sender: string,
-  { model, system, prompt, maxTokens, effort, brief }: ModelRequest,
+  { model, system, prompt, maxTokens, effort, thinkLeast }: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ModelEvent> {
-  const reasoningEffort = brief
+  const reasoningEffort = thinkLeast
     ? (await llm.resolveModelInfo(provider, model, signal)).reasoning?.efforts[0]?.id
     : effort;
   const config = { provider, model, ...(maxTokens && { maxTokens }), ...(reasoningEffort && { reasoningEffort }) };

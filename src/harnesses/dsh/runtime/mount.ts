@@ -1,18 +1,19 @@
 // Mounts a plugin in DeepSeek Harness. Nothing here may throw: that would stop DSH from starting.
 
 import process from "node:process";
-import { guidanceOf, packageName } from "../../../core/define.ts";
-import { messageOf } from "../../../lib/errors.ts";
-import { invoke } from "../../../core/invoke.ts";
-import type { StoredSettings } from "../../../core/settings.ts";
-import type { Host, Plugin } from "../../../core/types.ts";
 import type { Bundle } from "../../../core/bundle.ts";
+import type { Host } from "../../../core/host.ts";
+import { invoke } from "../../../core/invoke.ts";
+import { guidanceOf, packageName, type Plugin } from "../../../core/plugin.ts";
 import { RunningCalls } from "../../../core/running-calls.ts";
-import { createCall } from "./call.ts";
-import type { Schemas } from "./config.ts";
-import { type Attempt, createHost, isSubagent, placeOf } from "./host.ts";
-import { createModels } from "./models.ts";
+import type { StoredSettings } from "../../../core/settings.ts";
+import { messageOf } from "../../../lib/errors.ts";
+import { assetsOf } from "../names.ts";
 import { SECOND_COPY, TakenNames } from "../notices.ts";
+import { toolCall } from "./call.ts";
+import { schemasOf } from "./config.ts";
+import { type Attempt, isSubagent } from "./context.ts";
+import { hostOf, placeOf } from "./host.ts";
 import { asOnlyCopy } from "./one-copy.ts";
 import type { Context, Execution, ToolDefinition } from "./services.ts";
 import { liveSettings } from "./settings.ts";
@@ -21,13 +22,8 @@ import { superviseTurns } from "./turns.ts";
 
 const GUIDANCE_ORDER = 160;
 
-export interface Row {
-  ctx: Context;
-  config: StoredSettings;
-  schemas: Schemas;
-}
-
-export async function apply(plugin: Plugin, parameters: Bundle["schemas"], row: Row): Promise<void> {
+/** Returns nothing, since DSH takes a returned object for an error. */
+export async function apply(plugin: Plugin, bundle: Bundle, ctx: Context, config?: StoredSettings): Promise<void> {
   // DSH's own logger prints nothing by default.
   const attempt: Attempt = async (what, action) => {
     try {
@@ -38,29 +34,31 @@ export async function apply(plugin: Plugin, parameters: Bundle["schemas"], row: 
   };
   function standBy(): void {
     console.error(`${packageName(plugin)}: ${SECOND_COPY.text.en}`);
-    row.schemas.showOnCard([SECOND_COPY]);
+    schemasOf(plugin.fields).showOnCard([SECOND_COPY]);
   }
-  const start = (): Promise<void> => attempt("start", () => mount(plugin, parameters, row, attempt));
-  await attempt("start", () => asOnlyCopy(plugin, row.ctx, start, standBy));
+  const start = (): Promise<void> => attempt("start", () => mount(plugin, bundle, ctx, config ?? {}, attempt));
+  await attempt("start", () => asOnlyCopy(plugin, ctx, start, standBy));
 }
 
-async function mount(plugin: Plugin, parameters: Bundle["schemas"], row: Row, attempt: Attempt): Promise<void> {
-  const { ctx, config, schemas } = row;
+async function mount(
+  plugin: Plugin,
+  bundle: Bundle,
+  ctx: Context,
+  config: StoredSettings,
+  attempt: Attempt,
+): Promise<void> {
+  const schemas = schemasOf(plugin.fields);
   schemas.showOnCard([]);
   const settings = await liveSettings(plugin, ctx, config, schemas, attempt);
-  const host = Object.assign(createHost(plugin, ctx, settings.read), {
-    models: createModels(ctx, packageName(plugin)),
-  });
-  const taken = new TakenNames(plugin, placeOf(plugin, ctx), schemas);
+  const host = hostOf(plugin, ctx, settings.read);
+  const taken = new TakenNames(plugin, placeOf(plugin, ctx), schemas.showOnCard);
   const nameTaken = (tool: string): void => void attempt("note a taken name", () => taken.add(tool));
   await attempt("clear its notices", () => taken.forgetEarlierRun());
-  await offerTools(ctx, definitionsOf(plugin, parameters, ctx, host), nameTaken, attempt);
+  await offerTools(ctx, definitionsOf(plugin, bundle, ctx, host), nameTaken, attempt);
 
-  const { skill, finalAnswer } = plugin;
-  if (finalAnswer) {
-    await attempt("prepare the run", () => finalAnswer.prepare(host, process.cwd()));
-    settings.onChange(superviseTurns({ plugin, rule: finalAnswer, ctx, host, nameTaken }, attempt));
-  }
+  const { skill, turns: hooks } = plugin;
+  await attempt("prepare the run", () => plugin.onStartup?.(host, process.cwd()));
+  if (hooks) settings.onChange(superviseTurns({ plugin, hooks, ctx, host, nameTaken }, attempt));
   if (skill) {
     const { name, description, content } = skill;
     ctx.inject(
@@ -77,20 +75,20 @@ async function mount(plugin: Plugin, parameters: Bundle["schemas"], row: Row, at
         text: ({ agent }) => agent && isSubagent(agent) ? "" : guidanceOf(plugin, host) ?? "",
       }));
   }
-  settings.onChange((key) => void attempt(`take in ${key}`, () => plugin.onChosen?.(key, host)));
+  settings.onChange((key) => void attempt(`take in ${key}`, () => plugin.onSettingChosen?.(key, host)));
 }
 
-function definitionsOf(plugin: Plugin, parameters: Bundle["schemas"], ctx: Context, host: Host): ToolDefinition[] {
+function definitionsOf(plugin: Plugin, bundle: Bundle, ctx: Context, host: Host): ToolDefinition[] {
   const running = new RunningCalls();
   ctx.effect(() => () => running.stop());
-  return plugin.tools.filter(({ name }) => name !== plugin.finalAnswer?.tool).map((tool) => {
+  return plugin.tools.filter(({ name }) => name !== plugin.turns?.answer?.replaces).map((tool) => {
     const { name, description } = tool;
     const run = (args: unknown, execution: Execution): Promise<string> =>
       running.run(
-        async (signal) => (await invoke(tool, args, createCall(host, ctx, execution, signal))).text,
+        async (signal) => (await invoke(tool, args, toolCall(host, ctx, execution, signal))).text,
         execution.signal,
       );
-    return toDefinition({ name, description, parameters: parameters[name]!.lowered, concurrent: true, run });
+    return toDefinition({ name, description, parameters: assetsOf(bundle).parameters[name]!, concurrent: true, run });
   });
 }
 

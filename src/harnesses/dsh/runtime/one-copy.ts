@@ -1,7 +1,6 @@
 // Of several installs of a plugin one works, and the next takes over when that one is removed.
 
-import { packageName } from "../../../core/define.ts";
-import type { Plugin } from "../../../core/types.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
 import { rowIdsOf } from "../names.ts";
 import type { Context } from "./services.ts";
 

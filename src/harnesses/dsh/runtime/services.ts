@@ -1,4 +1,4 @@
-// The parts of DSH that this adapter uses, in any version. What is optional is missing from some.
+// The parts of DSH that we use, in any version. What is optional is missing from some.
 
 import type { ToolDefinition, ToolRunContext } from "@deepseek-ai/dsh-tools";
 import type { JsonObject } from "../../../lib/json.ts";
@@ -26,8 +26,11 @@ interface LoaderRow {
 interface Events {
   "agent/created"(event: { agent: Agent }): void;
   "agent/disposed"(event: { agent: Agent }): void;
-  "agent/pre-step"(event: { agent: Agent; step: number; messages: Message[] }, next: () => Promise<unknown>): unknown;
-  "agent/turn-stopping"(event: { agent: Agent }): void;
+  "agent/pre-step"(
+    event: { agent: Agent; step: number; messages: Message[]; signal: AbortSignal },
+    next: () => Promise<{ messages?: Message[] }>,
+  ): unknown;
+  "agent/turn-stopping"(event: { agent: Agent; signal: AbortSignal }): unknown;
   "session/event"(session: Session, event: SessionEvent): void;
   "subagent/start"(child: { id: string }): void;
   "subagent/end"(child: { id: string }): void;
@@ -137,7 +140,7 @@ interface Command {
   name: string;
   description: string;
   input: { hint: string };
-  handler(invocation: { commandId: string; rawInput: string }): { kind: "success" | "error"; text: string };
+  handler(invocation: { commandId: string; rawInput: string }): Promise<{ kind: "success" | "error"; text: string }>;
 }
 
 interface Skills {

@@ -1,11 +1,11 @@
 // The plugin's live settings: a namespace over its row in DSH 0.1, and the row alone in 0.2.
 
-import { packageName } from "../../../core/define.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
-import type { Plugin } from "../../../core/types.ts";
 import { CarryOver } from "../carry-over.ts";
 import type { Schemas } from "./config.ts";
-import { type Attempt, placeOf } from "./host.ts";
+import type { Attempt } from "./context.ts";
+import { placeOf } from "./host.ts";
 import type { Context } from "./services.ts";
 
 export interface LiveSettings {

@@ -1,172 +1,114 @@
-// Holds one agent to a plugin's final-answer rule: its command, its answer tool and the end of its turns.
+// Runs a plugin's turn hooks for one agent: its command, the start and end of its turns, and its answer tool.
 
-import { packageName } from "../../../core/define.ts";
-import { errorText, PluginError } from "../../../lib/errors.ts";
-import type { FinalAnswerRule, Host, Plugin, Referee } from "../../../core/types.ts";
-import type { Json, JsonObject } from "../../../lib/json.ts";
-import { lowerSchema } from "../lower.ts";
-import { loadState, lostState, saveState } from "../../../core/saved-state.ts";
+import type { Call } from "../../../core/host.ts";
+import { packageName } from "../../../core/plugin.ts";
+import type { ChatCommand, Outcome } from "../../../core/turns.ts";
+import { errorText } from "../../../lib/errors.ts";
+import { AnswerToolSlot, type Supervision } from "./answer-tool.ts";
+import { agentCall, conversationOf } from "./call.ts";
+import { CommandState } from "./command-state.ts";
+import { languageOf, required } from "./context.ts";
 import { HeadlessOutput } from "./headless-output.ts";
-import { languageOf, required } from "./host.ts";
-import { nameTaken } from "../notices.ts";
-import type { Agent, Context, Dispose, Message } from "./services.ts";
+import type { Agent, Dispose, Message } from "./services.ts";
 import { Subagents } from "./subagents.ts";
-import { toDefinition } from "./tool.ts";
-import { eventsOf, folderOf, messageFrom } from "./versions.ts";
+import { messageFrom } from "./versions.ts";
 
-/** What every supervisor of one plugin shares. */
-export interface Supervision {
-  plugin: Plugin;
-  rule: FinalAnswerRule;
-  ctx: Context;
-  host: Host;
-  nameTaken(tool: string): void;
-}
+const NEVER_ABORTED = new AbortController().signal;
 
 export class Supervisor {
   readonly #shared: Supervision;
-  readonly #rule: FinalAnswerRule;
   readonly #agent: Agent;
-  readonly #referee: Referee;
+  readonly #state: CommandState;
   readonly #subagents: Subagents;
-  readonly #registrations: Dispose[] = [];
+  readonly #answerTool: AnswerToolSlot;
+  readonly #withdrawCommand?: Dispose;
   #output?: HeadlessOutput;
-  #withdrawTool?: Dispose;
-  /** State is saved under its command's id, which a fork inherits with the log. */
-  #commandId = "";
 
   constructor(shared: Supervision, agent: Agent) {
-    const { rule, ctx, host } = shared;
+    const { hooks: { command }, ctx, host } = shared;
     this.#shared = shared;
-    this.#rule = rule;
     this.#agent = agent;
+    this.#state = new CommandState(host, agent, command?.name);
     this.#subagents = new Subagents(ctx, agent);
-    this.#referee = rule.referee(host, {
-      workspace: agent.session.header.cwd,
-      currentFolder: () => folderOf(ctx, agent),
-      load: () => this.#load(host),
-      save: (state) => saveState(host, this.#commandId, state),
-    });
-    if (ctx.get("commands")) this.#offerCommand(ctx);
-    this.#registrations.push(
-      agent.ctx.tools.guard(() => this.#referee.outcome() && "This turn is over. Call no more tools."),
-    );
+    conversationOf(agent).turns = {
+      firstWorkspace: agent.session.header.cwd,
+      load: () => this.#state.load(),
+      save: (state) => this.#state.save(state),
+      offersAnswerTool: true,
+    };
+    this.#answerTool = new AnswerToolSlot(shared, agent, () => this.#call());
+    if (command && ctx.get("commands")) this.#withdrawCommand = this.#offerCommand(command);
     try {
-      this.#offerTool();
+      this.#answerTool.refresh();
     } catch {
       // `beforeStep` meets the same fault, where the user will see it.
     }
   }
 
-  /** A throw ends the turn with that error, before any request. */
-  beforeStep(step: number, messages: Message[]): void {
+  /** Returns a message to add to the step. A throw ends the turn with that error, before any request. */
+  async beforeStep(step: number, messages: Message[], signal: AbortSignal): Promise<Message | undefined> {
+    const { hooks, ctx } = this.#shared;
+    const prompts = messages.filter(({ source }) => source.kind === "user");
     // A subagent's result can arrive after the answer, within the same turn.
-    const outdatesAnswer = messages.length > 0 && this.#answer() !== undefined;
-    if (step === 1 || outdatesAnswer || messages.some(({ source }) => source.kind === "user")) {
-      this.#referee.startTurn();
-      if (!this.#withdrawTool) this.#offerTool();
-      const headless = this.#shared.ctx.get("headlessStartup");
+    const outdatesAnswer = messages.length > 0 && this.#answerTool.answer() !== undefined;
+    let instruction: string | undefined;
+    if (step === 1 || outdatesAnswer || prompts.length > 0) {
+      const prompt = prompts.flatMap(({ content }) => content.flatMap(({ text }) => text ?? [])).join("\n");
+      instruction = (await hooks.start?.(prompt, this.#call(signal)))?.instruction;
+      if (!this.#answerTool.isOffered) this.#answerTool.refresh();
+      const headless = ctx.get("headlessStartup");
       // With --json, the answer is among the events, as the tool's result.
-      if (headless && !headless.json && this.#withdrawTool) this.#output ??= new HeadlessOutput();
+      if (headless && !headless.json && this.#answerTool.isOffered) this.#output ??= new HeadlessOutput();
     }
-    this.#throwIfFailed();
+    throwIfFailed(this.#answerTool.outcome());
+    return instruction ? this.#message(instruction) : undefined;
   }
 
-  beforeStop(): void {
-    const reminder = this.#subagents.willWakeParent() ? undefined : this.#referee.reviewStop();
-    if (reminder) this.#agent.steer(messageFrom(packageName(this.#shared.plugin), reminder, this.#agent.session));
-    this.#throwIfFailed();
+  async beforeStop(signal: AbortSignal): Promise<void> {
+    const ending = this.#subagents.willWakeParent()
+      ? this.#answerTool.outcome()
+      : await this.#shared.hooks.end?.(undefined, this.#call(signal));
+    if (ending && "retry" in ending) this.#agent.steer(this.#message(ending.retry));
+    else throwIfFailed(ending);
   }
 
   async dispose(): Promise<void> {
-    this.#withdrawTool?.();
+    const answer = this.#output && this.#answerTool.answer();
+    this.#answerTool.dispose();
     this.#subagents.dispose();
-    for (const dispose of this.#registrations) dispose();
-    await this.#output?.finish(this.#answer());
+    this.#withdrawCommand?.();
+    delete conversationOf(this.#agent).turns;
+    await this.#output?.finish(answer);
   }
 
-  #answer(): JsonObject | undefined {
-    const outcome = this.#referee.outcome();
-    return outcome && "accepted" in outcome ? outcome.accepted : undefined;
+  #call(signal = NEVER_ABORTED): Call {
+    return agentCall(this.#shared.host, this.#shared.ctx, this.#agent, signal);
   }
 
-  #throwIfFailed(): void {
-    const outcome = this.#referee.outcome();
-    if (outcome && "failure" in outcome) throw new Error(outcome.failure);
+  #message(text: string): Message {
+    return messageFrom(packageName(this.#shared.plugin), text, this.#agent.session);
   }
 
-  #load(host: Host): Json | undefined {
-    const id = lastCommandId(this.#agent, this.#rule.command.name);
-    const state = id === undefined ? undefined : loadState(host, id);
-    if (id !== undefined && state === undefined) throw lostState("its file is gone");
-    return state;
-  }
-
-  #offerCommand(ctx: Context): void {
-    const { name, description, hint } = this.#rule.command;
-    this.#registrations.push(
-      required(this.#agent.ctx, "commands").register({
-        name,
-        description: description[languageOf(ctx)],
-        // Without `input`, DSH sends a line with arguments to the model.
-        input: { hint },
-        handler: ({ commandId, rawInput }) => {
-          try {
-            this.#commandId = commandId;
-            const text = this.#referee.command(rawInput);
-            this.#offerTool();
-            return { kind: "success", text };
-          } catch (error) {
-            return { kind: "error", text: errorText(error) };
-          }
-        },
-      }),
-    );
-  }
-
-  #offerTool(): void {
-    this.#withdrawTool?.();
-    this.#withdrawTool = undefined;
-    const schema = this.#referee.schema();
-    if (!schema) return;
-    const { ctx, nameTaken: report } = this.#shared;
-    const { tool } = this.#rule;
-    // Ours may hide a tool that every agent has, but not one of this agent's own.
-    if (ctx.tools.get(tool, this.#agent)?.description !== ctx.tools.get(tool)?.description) {
-      report(tool);
-      throw new PluginError("name_taken", nameTaken(tool).text.en);
-    }
-    const lowered = lowerSchema(schema);
-    this.#withdrawTool = this.#agent.ctx.tools.register(toDefinition({
-      name: tool,
-      description: describe(lowered.lossless ? undefined : schema),
-      parameters: lowered.schema,
-      concurrent: false,
-      run: (answer, execution) => {
-        const result = this.#referee.submit(answer);
-        execution.concludeTurn();
-        return JSON.stringify(result);
+  #offerCommand(command: ChatCommand): Dispose {
+    return required(this.#agent.ctx, "commands").register({
+      name: command.name,
+      description: command.description[languageOf(this.#shared.ctx)],
+      // Without `input`, DSH sends a line with arguments to the model.
+      input: { hint: command.hint },
+      handler: async ({ commandId, rawInput }) => {
+        try {
+          this.#state.commandId = commandId;
+          const text = await command.run(rawInput, this.#call());
+          this.#answerTool.refresh();
+          return { kind: "success", text };
+        } catch (error) {
+          return { kind: "error", text: errorText(error) };
+        }
       },
-    }));
+    });
   }
 }
 
-/** The description carries everything, since it outlives compaction and `minimal` drops prompt sections. */
-function describe(schema: JsonObject | undefined): string {
-  const duty = "Required: finish every turn by calling this once, with your final answer as the arguments, " +
-    "after all other work. A reply in prose is rejected.";
-  // Code Mode reads `{{` as a prompt variable. In JSON it can only stand inside a string, where the escape is equal.
-  const text = schema && JSON.stringify(schema).replace(/(?<=\{)\{/g, "\\u007b");
-  return text ? `${duty} The arguments must fit this JSON Schema: ${text}` : duty;
-}
-
-/** The last run of the command that succeeded. DSH's log takes no event of our own. */
-export function lastCommandId(agent: Agent, name: string): string | undefined {
-  const runs = new Set<string | undefined>();
-  let last: string | undefined;
-  for (const { type, data } of eventsOf(agent.session)) {
-    if (type === "command/run" && data.name === name) runs.add(data.commandId);
-    if (type === "command/done" && data.kind === "success" && runs.has(data.commandId)) last = data.commandId;
-  }
-  return last;
+function throwIfFailed(outcome: Outcome | undefined): void {
+  if (outcome && "fail" in outcome) throw new Error(outcome.fail);
 }

@@ -16,6 +16,7 @@ export interface DshTool {
 export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefinition {
   // DSH copies the value before rendering it, which would reorder keys such as "0" and "1".
   const texts = new WeakMap<object, string>();
+  const failures = new WeakMap<object, string>();
   return {
     ...shown,
     isConcurrencySafe: () => concurrent,
@@ -25,6 +26,7 @@ export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefini
         texts.set(Object(args), text);
         return JSON.parse(text);
       } catch (error) {
+        failures.set(execution, errorText(error));
         throw new Error(errorText(error));
       }
     },
@@ -33,7 +35,9 @@ export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefini
       render: (args, value) => [{ type: "text", text: texts.get(Object(args)) ?? JSON.stringify(value) }],
     },
     // Takes off the "Error: " that DSH puts before our own "Error (code): ".
-    finalizeContent: (_execution, { error }) =>
-      error?.message.startsWith("Error (") ? [{ type: "text", text: error.message }] : undefined,
+    finalizeContent(execution, { error }) {
+      const text = failures.get(execution);
+      return text && error?.message === text ? [{ type: "text", text }] : undefined;
+    },
   };
 }

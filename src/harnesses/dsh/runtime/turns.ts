@@ -1,13 +1,15 @@
 // Decides which agents get a supervisor, and passes DSH's turn events to it.
 
-import { type Attempt, isSubagent } from "./host.ts";
+import type { Supervision } from "./answer-tool.ts";
+import { lastCommandId } from "./command-state.ts";
+import { type Attempt, isSubagent } from "./context.ts";
 import type { Agent } from "./services.ts";
-import { lastCommandId, type Supervision, Supervisor } from "./supervisor.ts";
+import { Supervisor } from "./supervisor.ts";
 import { eventsOf, presetIdsOf } from "./versions.ts";
 
 /** Returns what to call when the settings change. */
 export function superviseTurns(shared: Supervision, attempt: Attempt): () => void {
-  const { rule, ctx, host } = shared;
+  const { hooks, ctx, host } = shared;
   const supervisors = new Map<Agent, Supervisor>();
   const releasing = new Set<Promise<unknown>>();
 
@@ -25,8 +27,8 @@ export function superviseTurns(shared: Supervision, attempt: Attempt): () => voi
       release(agent);
       if (isSubagent(agent)) return;
       // Switching a preset off leaves the conversations that already use the command as they are.
-      const inUse = resumed && lastCommandId(agent, rule.command.name) !== undefined;
-      if (inUse || presetIdsOf(ctx, agent).some((preset) => rule.appliesTo(host, preset))) {
+      const inUse = resumed && lastCommandId(agent, hooks.command?.name) !== undefined;
+      if (inUse || presetIdsOf(ctx, agent).some((preset) => hooks.appliesToPreset?.(host, preset) ?? true)) {
         supervisors.set(agent, new Supervisor(shared, agent));
       }
     });
@@ -39,11 +41,12 @@ export function superviseTurns(shared: Supervision, attempt: Attempt): () => voi
     const agent = ctx.get("agents")?.list().find((agent) => agent.session === session);
     if (agent) consider(agent, false);
   });
-  ctx.on("agent/pre-step", ({ agent, step, messages }, next) => {
-    supervisors.get(agent)?.beforeStep(step, messages);
-    return next();
+  ctx.on("agent/pre-step", async ({ agent, step, messages, signal }, next) => {
+    const added = await supervisors.get(agent)?.beforeStep(step, messages, signal);
+    const decision = await next();
+    return added && decision.messages ? { ...decision, messages: [...decision.messages, added] } : decision;
   });
-  ctx.on("agent/turn-stopping", ({ agent }) => supervisors.get(agent)?.beforeStop());
+  ctx.on("agent/turn-stopping", ({ agent, signal }) => supervisors.get(agent)?.beforeStop(signal));
   // What is registered on an agent outlives the plugin, and a reload replays no `agent/created`.
   ctx.effect(() => async () => {
     [...supervisors.keys()].forEach(release);

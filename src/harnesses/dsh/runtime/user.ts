@@ -1,10 +1,10 @@
 // Asking the person, through DSH's question card, or through the editor that drives DSH.
 
-import type { Text } from "../../../core/fields.ts";
-import type { Approval, Person } from "../../../core/types.ts";
+import type { Approval, User } from "../../../core/host.ts";
 import { hasCode } from "../../../lib/files.ts";
+import type { Text } from "../../../lib/language.ts";
 import { fenced, visible } from "../../../lib/text.ts";
-import { languageOf, required } from "./host.ts";
+import { languageOf, required } from "./context.ts";
 import type { Agent, Answer, Context, Execution, Question } from "./services.ts";
 
 const DECISIONS: [Approval, Text][] = [
@@ -19,8 +19,8 @@ const ANSWER_BELOW: Text = { en: "Scroll past the text to answer", zh: "滚动�
 /** Nobody is there, the person closed the card, or the call was cancelled. Any other error is DSH's own. */
 const NO_ANSWER = ["NO_PROVIDER", "ASK_CANCELLED", "ASK_ABORTED"];
 
-export function createPerson(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): Person {
-  if (ctx.get("acpAppStartup")) return personInEditor(ctx, agent, execution, signal);
+export function createUser(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): User {
+  if (ctx.get("acpAppStartup")) return userInEditor(ctx, agent, execution, signal);
 
   async function ask(question: Omit<Question, "id">): Promise<Answer | undefined> {
     try {
@@ -64,7 +64,7 @@ export function createPerson(ctx: Context, agent: Agent, execution: Execution, s
 const EDITOR_ANSWERS: Record<string, Approval> = { "allowed-once": "send", "rejected": "deny" };
 
 /** An editor's prompt shows the model's call and nothing of ours. Inside a program, that is not even our call. */
-function personInEditor(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): Person {
+function userInEditor(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): User {
   const { name: toolName, callId, parent } = execution;
   return {
     language: "en",

@@ -3,73 +3,73 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import process from "node:process";
-import { packageName } from "../../../core/define.ts";
-import { messageOf } from "../../../lib/errors.ts";
-import { variableOf } from "../../../core/fields.ts";
-import type { StoredSettings } from "../../../core/settings.ts";
-import type { Plugin } from "../../../core/types.ts";
 import type { Bundle } from "../../../core/bundle.ts";
-import { judgeCopies, namesIn, type Remark, textAt } from "../../../core/copies.ts";
-import { commandLine } from "../../../cli/host.ts";
-import { dshHome } from "../../../cli/settings-file.ts";
+import type { Finding } from "../../../core/command.ts";
+import { judgeCopies } from "../../../core/copies.ts";
+import { secretsOf, variableOf } from "../../../core/fields.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
+import { resolveSettings, type StoredSettings } from "../../../core/settings.ts";
+import { messageOf } from "../../../lib/errors.ts";
+import { namesIn, textAt } from "../../../lib/homes.ts";
+import { commandLine } from "../../../lib/shell.ts";
 import { CarryOver, oldSettings, oldSettingsPaths } from "../carry-over.ts";
-import { checkSettings } from "../runtime/host.ts";
-import { PATCH, type Place } from "../names.ts";
+import { dshHome, PATCH, type Place } from "../names.ts";
 import { nameTaken, takenNames } from "../notices.ts";
+import { withoutSecrets } from "../runtime/host.ts";
 import { copiesIn, type ProfileCopy } from "./profile.ts";
 import { unopenableLogs } from "./repair.ts";
 
-export async function examineDsh(plugin: Plugin, bundle: Bundle): Promise<Remark[]> {
+export async function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]> {
   const home = dshHome();
-  const remarks: Remark[] = [];
+  const findings: Finding[] = [];
   for (const name of namesIn(home, "profiles").filter((name) => name !== "node_modules")) {
     try {
-      remarks.push(...await examineProfile(plugin, bundle, home, join(home, "profiles", name)));
+      findings.push(...await examineProfile(plugin, bundle, home, join(home, "profiles", name)));
     } catch (error) {
-      remarks.push({ ok: false, text: `DSH profile ${name}: ${messageOf(error)}` });
+      findings.push({ ok: false, text: `DSH profile ${name}: ${messageOf(error)}` });
     }
   }
-  const count = plugin.finalAnswer ? unopenableLogs(plugin, home).length : 0;
-  if (count === 0) return remarks;
+  const count = plugin.turns?.answer ? unopenableLogs(plugin, home).length : 0;
+  if (count === 0) return findings;
   const text = `DSH 0.2 cannot open ${count} of your conversations, because of a reminder that release 0.1.0 wrote. ` +
     `Quit DSH and run: ${commandLine(bundle)} repair`;
-  return [...remarks, { ok: false, text }];
+  return [...findings, { ok: false, text }];
 }
 
-async function examineProfile(plugin: Plugin, bundle: Bundle, home: string, profile: string): Promise<Remark[]> {
+async function examineProfile(plugin: Plugin, bundle: Bundle, home: string, profile: string): Promise<Finding[]> {
   const title = `DSH profile ${basename(profile)}`;
   const copies = copiesIn(plugin, home, profile);
   const working = copies.find(({ howToEnable }) => !howToEnable);
   // A copy that is off is no second copy.
   const counted = working ? copies.filter(({ howToEnable }) => !howToEnable) : copies.slice(0, 1);
-  const remarks = [
+  const findings = [
     ...judgeCopies(title, counted, bundle, `dsh --profile ${basename(profile)}`),
     ...copies.filter(({ howToEnable }) => howToEnable).map(({ via, howToEnable }) => ({
       ok: working ? undefined : false,
       text: `${title} has ${via} switched off. ${howToEnable}`,
     })),
   ];
-  if (!working) return remarks;
+  if (!working) return findings;
   const place = { home, profile, rowId: working.rowId };
   const own = [
     ...takenNames(plugin, place).map((tool) => ({ ok: false, text: nameTaken(tool).text.en })),
     ...await judgeSettings(plugin, place, working),
   ];
-  return [...remarks, ...own.map((remark) => ({ ...remark, text: `${title}: ${remark.text}` }))];
+  return [...findings, ...own.map((finding) => ({ ...finding, text: `${title}: ${finding.text}` }))];
 }
 
-async function judgeSettings(plugin: Plugin, place: Place, { config, version }: ProfileCopy): Promise<Remark[]> {
+async function judgeSettings(plugin: Plugin, place: Place, { config, version }: ProfileCopy): Promise<Finding[]> {
   const [current, imported] = oldSettingsPaths(place.home);
   const row = `the config of the row ${place.rowId} in ${join(place.profile, PATCH)}`;
   const section = (path: string): string => `the section ${packageName(plugin)} of ${path}`;
-  const remarks: Remark[] = [];
+  const findings: Finding[] = [];
   let over: StoredSettings;
   if (existsSync(current)) over = await oldSettings(plugin, place.home);
   else {
     const carried = await CarryOver.find(plugin, place, config);
     over = carried?.pendingOver(config) ?? {};
     if (carried?.passedOver) {
-      remarks.push({
+      findings.push({
         text: `Its own settings are newer than DSH 0.1's, which were left in ${section(imported)}. ` +
           `Copy any that you miss to ${row}.`,
       });
@@ -78,7 +78,7 @@ async function judgeSettings(plugin: Plugin, place: Place, { config, version }: 
       const dropIn = version === undefined
         ? " DSH itself saves to a row of yours only if that is in the profile's patch and names a file: URL."
         : "";
-      remarks.push({
+      findings.push({
         text: `It takes ${
           Object.keys(over).join(", ")
         } from its earlier settings. To change one, set it in ${row}.${dropIn}`,
@@ -87,17 +87,17 @@ async function judgeSettings(plugin: Plugin, place: Place, { config, version }: 
   }
   try {
     const where = (): string => existsSync(current) ? `${section(current)}, or else in ${row}` : row;
-    const settings = checkSettings(plugin, { ...config, ...over }, where);
-    return [{ ok: true, text: "Its settings are valid." }, ...remarks, ...describeKeys(plugin, place, settings)];
+    const settings = resolveSettings(plugin.fields, withoutSecrets(plugin, { ...config, ...over }), where);
+    return [{ ok: true, text: "Its settings are valid." }, ...findings, ...describeKeys(plugin, place, settings)];
   } catch (error) {
-    return [{ ok: false, text: messageOf(error) }, ...remarks];
+    return [{ ok: false, text: messageOf(error) }, ...findings];
   }
 }
 
 /** Only notes, since DSH may be started with other variables, and a local server needs no key. */
-function describeKeys(plugin: Plugin, { home, profile }: Place, settings: StoredSettings): Remark[] {
-  return Object.values(plugin.fields).flatMap((field) => {
-    if (field.kind !== "secret" || field.shownOn === "standalone") return [];
+function describeKeys(plugin: Plugin, { home, profile }: Place, settings: StoredSettings): Finding[] {
+  return secretsOf(plugin.fields).flatMap(([, field]) => {
+    if (field.shownOn === "elsewhere") return [];
     const name = variableOf(field, settings);
     const isIn = (file: string): boolean => new RegExp(`^[^#\\n]*\\b${name}\\b`, "m").test(textAt(home, file));
     const step = `export ${name} or put it in ${join(home, ".env")}`;

@@ -2,23 +2,24 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { packageName } from "../../../core/define.ts";
-import type { Plugin } from "../../../core/types.ts";
 import type { Bundle } from "../../../core/bundle.ts";
-import { patchOf } from "./manifest.ts";
-import { PATCH } from "../names.ts";
-import { copiesIn, hasPackage } from "./profile.ts";
-import { dshHome } from "../../../cli/settings-file.ts";
-import { usageError } from "../../../core/command.ts";
+import type { OptionValues } from "../../../core/command.ts";
 import type { Target } from "../../../core/installer.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
+import { UsageError } from "../../../lib/errors.ts";
+import { dshHome, PATCH } from "../names.ts";
+import { patchOf } from "./manifest.ts";
+import { copiesIn, hasPackage } from "./profile.ts";
 
-export function dshTargets(plugin: Plugin, bundle: Bundle, profile: string | undefined): Target[] {
-  return (profile === undefined ? ["web", "headless"] : [profile]).map((name) => targetOf(plugin, bundle, name));
+export function targets(plugin: Plugin, bundle: Bundle, { profile }: OptionValues): Target[] {
+  return (profile === undefined ? ["web", "headless"] : [String(profile)]).map((name) =>
+    targetOf(plugin, bundle, name)
+  );
 }
 
 function targetOf(plugin: Plugin, bundle: Bundle, profile: string): Target {
   if (!/^[\p{L}\d][\p{L}\d ._-]*$/u.test(profile) || profile === "node_modules") {
-    throw usageError("--profile takes the name of a DSH profile, such as web or headless.");
+    throw new UsageError("--profile takes the name of a DSH profile, such as web or headless.");
   }
   const name = packageName(plugin);
   const root = join(dshHome(), "profiles", profile);

@@ -1,11 +1,34 @@
 // The files that make a folder a DSH package, with a name, a description and an icon on DSH's page of plugins.
 
-import type { Text } from "../../../core/fields.ts";
-import type { Plugin } from "../../../core/types.ts";
-import { type Files, json } from "../../../lib/json-files.ts";
+import type { Bundle } from "../../../core/bundle.ts";
+import { aboutOf, packageName, type Plugin } from "../../../core/plugin.ts";
+import { type Files, json } from "../../../lib/generated.ts";
+import type { Text } from "../../../lib/language.ts";
+import { assetsOf, PATCH } from "../names.ts";
 
 /** Three legs. */
 const DEFAULT_ICON = "M12 8 5 21M12 8v13M12 8l7 13M9 3h6v5H9z";
+
+export function files(plugin: Plugin, bundle: Omit<Bundle, "path">): Files {
+  const name = packageName(plugin);
+  return {
+    "package.json": json({
+      ...aboutOf(plugin, bundle.version),
+      type: "module",
+      icon: "./icon.svg",
+      exports: {
+        ".": `./${plugin.id}.mjs`,
+        "./client": "./client.js",
+        "./locale/*.json": "./locale/*.json",
+        "./package.json": "./package.json",
+      },
+      dsh: { bundle: { patch: `./${PATCH}` }, client: { platform: "web" } },
+    }),
+    [PATCH]: patchOf([{ id: name, name }]),
+    "client.js": assetsOf(bundle).cards,
+    ...listingFiles(plugin),
+  };
+}
 
 export function patchOf(rows: { id: string; name: string }[]): string {
   return `- insert:\n${rows.map(({ id, name }) => `    - id: ${id}\n      name: ${JSON.stringify(name)}\n`).join("")}`;

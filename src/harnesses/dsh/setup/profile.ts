@@ -1,10 +1,10 @@
 // A plugin's copies in one DSH profile, read from the files as DSH composes them.
 
 import { join } from "node:path";
-import { packageName } from "../../../core/define.ts";
-import type { Plugin } from "../../../core/types.ts";
+import type { Copy } from "../../../core/copies.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
+import { textAt } from "../../../lib/homes.ts";
 import { isObject, type JsonObject, tryParse } from "../../../lib/json.ts";
-import { type Copy, textAt } from "../../../core/copies.ts";
 import { PATCH, ROOT_PACKAGE, rowIdsOf } from "../names.ts";
 import { readPatch } from "../yaml.ts";
 

@@ -3,9 +3,8 @@
 import { Buffer } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { packageName } from "../../../core/define.ts";
+import { packageName, type Plugin } from "../../../core/plugin.ts";
 import { messageOf, PluginError } from "../../../lib/errors.ts";
-import type { Plugin } from "../../../core/types.ts";
 import { writeAtomically } from "../../../lib/files.ts";
 import { dataPathOf } from "../names.ts";
 import { NAMED_SOURCES_SINCE, sourceOf } from "../runtime/versions.ts";

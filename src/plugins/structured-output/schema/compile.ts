@@ -1,11 +1,12 @@
 // Turns a schema of any draft into a rule, refusing whatever could not be enforced.
 import { Has as isKnownFormat } from "typebox/format";
+import { isSchema, KEYWORDS, subschemas, vetKeywords } from "../../../lib/json-schema/keywords.ts";
+import { type Located, References, type Resource } from "../../../lib/json-schema/references.ts";
+import { describe, invalidSchema, placeOf, quote } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
-import { isSchema, KEYWORDS, subschemas, vetKeywords } from "./keywords.ts";
 import { MAX_SCHEMA_DEPTH } from "./limits.ts";
 import { compilePattern } from "./pattern.ts";
-import { type Located, References, type Resource } from "../../../lib/json-schema/references.ts";
 import {
   type Constraints,
   multipleOf,
@@ -15,7 +16,6 @@ import {
   type Rule,
   UNIQUE_ITEMS,
 } from "./rule.ts";
-import { describe, invalidSchema, placeOf, quote } from "./text.ts";
 
 /** Keywords that typebox takes as they are. */
 const VERBATIM = /^(type|required|dependentRequired|(min|max)(imum|Length|Items|Contains|Properties))$/;

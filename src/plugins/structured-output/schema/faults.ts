@@ -1,10 +1,10 @@
 // Says why a value does not fit a rule: where, what was expected and what came.
 import { CheckContext } from "typebox/schema";
+import { count, describe, type Path, quote, quoteAll, showPath } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, typeOf } from "../../../lib/json.ts";
 import { MAX_FAULTS } from "./limits.ts";
 import { declares, expectation, literalsOf, propertyRule, typesOf } from "./outline.ts";
 import { type Constraints, fits, listValues, type Rule } from "./rule.ts";
-import { count, describe, type Path, quote, quoteAll, showPath } from "./text.ts";
 
 /** `value` is undefined where a property is missing. `types` is set when the value is of none of them. */
 export type Fault = { path: Path; expected: string; value: Json | undefined; types?: string[] };

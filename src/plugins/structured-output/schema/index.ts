@@ -1,5 +1,6 @@
 // A user's JSON Schema as a contract: vetted once when it is set, then held against each answer.
 import { PluginError } from "../../../lib/errors.ts";
+import { invalidSchema, parse } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
 import { Compiled } from "./compile.ts";
@@ -17,7 +18,6 @@ import { describesObjects } from "./outline.ts";
 import { type FaultFinder, repair } from "./repair.ts";
 import type { Rule } from "./rule.ts";
 import { readSchema } from "./source.ts";
-import { invalidSchema, parse } from "./text.ts";
 
 export {
   MAX_ANSWER_CHARACTERS,

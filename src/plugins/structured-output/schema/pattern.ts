@@ -1,6 +1,6 @@
 // Patterns as people write them, turned into Unicode regular expressions.
 import { messageOf } from "../../../lib/errors.ts";
-import { invalidSchema, quote } from "./text.ts";
+import { invalidSchema, quote } from "../../../lib/json-schema/text.ts";
 
 const TOKEN = /\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\\\]])*\]|\{\d+(?:,\d*)?\}|\(\?P<|[{}\]]/gsu;
 const CLASS_TOKEN = /-?\\(?:[dswDSW]|[pP]\{[^}]*\})-?|\\./gsu;

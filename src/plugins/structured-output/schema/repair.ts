@@ -1,10 +1,10 @@
 // Undoes the two slips that leave an answer's meaning plain: a needless wrapper, and an object or list sent as text.
+import { type Path, quote, showPath } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, tryParse, typeOf } from "../../../lib/json.ts";
 import type { Fault } from "./faults.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, MAX_FAULTS, measure } from "./limits.ts";
 import { declares } from "./outline.ts";
 import type { Rule } from "./rule.ts";
-import { type Path, quote, showPath } from "./text.ts";
 
 /** Text inside text takes a round for each layer. */
 const MAX_ROUNDS = 4;

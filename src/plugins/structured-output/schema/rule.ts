@@ -1,9 +1,9 @@
 // A rule is a schema in the one dialect that typebox is given, with references replaced by the rules they name.
 // This file runs rules, and supplies the checks that typebox gets wrong at the edges.
 import { CheckContext, CheckSchema, Stack } from "typebox/schema";
+import { quoteAll } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
-import { quoteAll } from "./text.ts";
 
 /** typebox's hook for a check of our own. `error` says what was expected. */
 export type Refinement = { check(value: Json): boolean; error(value: Json): string };

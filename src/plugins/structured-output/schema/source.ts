@@ -1,9 +1,9 @@
 // Finds the schema in what the user gave: text or a parsed value, bare or inside an API's wrapper.
 import { PluginError } from "../../../lib/errors.ts";
+import { KEYWORDS } from "../../../lib/json-schema/keywords.ts";
+import { describe, invalidSchema, parse } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
-import { KEYWORDS } from "./keywords.ts";
 import { excessInText, MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH, measure } from "./limits.ts";
-import { describe, invalidSchema, parse } from "./text.ts";
 
 const WRAPPER_KEYS = ["response_format", "json_schema", "schema", "function", "parameters", "input_schema"];
 

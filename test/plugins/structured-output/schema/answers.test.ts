@@ -1,12 +1,12 @@
 // Checking an answer: the faults that a model reads, the two repairs, and the limits.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
 import {
-  compileContract,
   MAX_ANSWER_CHARACTERS,
   MAX_ANSWER_DEPTH,
   MAX_FAULTS,
-} from "../../../../src/plugins/structured-output/schema/index.ts";
+} from "../../../../src/plugins/structured-output/schema/limits.ts";
 
 const string = { type: "string" };
 const object = (properties, more = {}) => ({ type: "object", properties, required: Object.keys(properties), ...more });

@@ -3,11 +3,8 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import * as v from "valibot";
-import {
-  compileContract,
-  MAX_SCHEMA_CHARACTERS,
-  MAX_SCHEMA_DEPTH,
-} from "../../../../src/plugins/structured-output/schema/index.ts";
+import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
+import { MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH } from "../../../../src/plugins/structured-output/schema/limits.ts";
 
 const DRAFT_04 = "http://json-schema.org/draft-04/schema#";
 const string = { type: "string" };

@@ -1,11 +1,14 @@
 // One plugin's settings: a form that holds the edits until they are saved, and says what came of saving.
+/** @jsx h */
 
+import { settingsToClear } from "../../../core/changes.ts";
+import { type Field, secretsOf, variablesOf } from "../../../core/fields.ts";
 import { messageOf } from "../../../lib/errors.ts";
-import { type Field, type Text, variablesOf } from "../../../core/fields.ts";
-import { type Choices, FieldRow } from "./controls.ts";
+import type { Text } from "../../../lib/language.ts";
+import { type Choices, FieldRow } from "./controls.tsx";
 import { draftOf } from "./draft.ts";
 import { say, useLanguage } from "./language.ts";
-import { box, button, type Child, h, useEffect, useState } from "./react.ts";
+import { type Child, h, useEffect, useState } from "./react.ts";
 import { save } from "./save.ts";
 import type { Dsh, PluginCards, Section, Values } from "./types.ts";
 import { noticesOf } from "./versions.ts";
@@ -26,11 +29,16 @@ const STALE = {
 
 export function SettingsCard({ plugin, dsh, open }: Props & { open: boolean }): Child {
   useLanguage();
-  return h(
-    "details",
-    { className: "tp tp-settings", open, "aria-label": say(plugin.title) },
-    h("summary", null, h("div", null, h("b", null, say(plugin.title)), box("note", say(plugin.description)))),
-    h(Form, { plugin, dsh }),
+  return (
+    <details className="tp tp-settings" open={open} aria-label={say(plugin.title)}>
+      <summary>
+        <div>
+          <b>{say(plugin.title)}</b>
+          <div className="tp-note">{say(plugin.description)}</div>
+        </div>
+      </summary>
+      <Form plugin={plugin} dsh={dsh} />
+    </details>
   );
 }
 
@@ -41,23 +49,22 @@ function Form({ plugin, dsh }: Props): Child {
   const reload = (): Promise<void> => load(plugin, dsh).then(setLoaded);
   useEffect(() => void reload().catch((error) => setNotice(failure("Cannot load", "无法读取", error))), []);
 
-  const status = h(
-    "div",
-    { role: "status", className: notice === SAVED || notice === SAVING ? "tp-note" : "tp-problem" },
-    say(notice),
+  const status = (
+    <div role="status" className={notice === SAVED || notice === SAVING ? "tp-note" : "tp-problem"}>{say(notice)}</div>
   );
-  if (!loaded) return box("foot", status);
+  if (!loaded) return <div className="tp-foot">{status}</div>;
 
   const { section } = loaded;
   const notices = noticesOf(section);
-  const alerts = notices.map(({ text }) =>
-    h("div", { key: text.en, role: "alert", className: "tp-field tp-problem" }, say(text))
-  );
+  const alerts = notices.map(({ text }) => (
+    <div key={text.en} role="alert" className="tp-field tp-problem">{say(text)}</div>
+  ));
   if (notices.some(({ idle }) => idle)) return alerts;
 
   const draft = draftOf(plugin.fields, section.value, edits);
-  const { changes, faulty, secret } = draft;
-  const isDirty = Object.keys(changes).length + faulty.length > 0 || !!secret?.value || !!secret?.removed;
+  const { changes, faulty, secrets } = draft;
+  const isDirty = Object.keys(changes).length + faulty.length > 0 ||
+    Object.values(secrets).some(({ value, removed }) => value || removed);
   const canSave = isDirty && faulty.length === 0 && notice !== SAVING;
 
   function stage(next: Values): void {
@@ -67,7 +74,7 @@ function Form({ plugin, dsh }: Props): Child {
   }
 
   function edit(key: string, field: Field, value: unknown): void {
-    const cleared = field.kind === "choice" && value !== draft.values[key] ? field.clears ?? [] : [];
+    const cleared = settingsToClear(field, draft.values[key], value);
     stage({ ...edits, ...Object.fromEntries(cleared.map((other) => [other, ""])), [key]: value });
   }
 
@@ -83,34 +90,35 @@ function Form({ plugin, dsh }: Props): Child {
     setNotice(outcome);
   }
 
-  return h(
-    "form",
-    { onSubmit },
-    alerts,
-    Object.entries(plugin.fields).filter(([key]) => draft.shown.includes(key)).map(([key, field]) =>
-      h(FieldRow, {
-        key,
-        name: key,
-        field,
-        draft,
-        choices: loaded,
-        typed: key in edits ? edits[key] : section.value[key],
-        onEdit: (value: unknown) => edit(key, field, value),
-      })
-    ),
-    box(
-      "foot",
-      status,
-      // Not `disabled`, which would take the keyboard's focus away after a save.
-      button(say({ en: "Discard", zh: "放弃修改" }), () => stage({}), { "aria-disabled": !isDirty }),
-      h("button", { type: "submit", "aria-disabled": !canSave }, say({ en: "Save", zh: "保存" })),
-    ),
+  return (
+    <form onSubmit={onSubmit}>
+      {alerts}
+      {Object.entries(plugin.fields).filter(([key]) => draft.shown.includes(key)).map(([key, field]) => (
+        <FieldRow
+          key={key}
+          name={key}
+          field={field}
+          draft={draft}
+          choices={loaded}
+          typed={key in edits ? edits[key] : section.value[key]}
+          onEdit={(value) => edit(key, field, value)}
+        />
+      ))}
+      <div className="tp-foot">
+        {status}
+        {/* Not `disabled`, which would take the keyboard's focus away after a save. */}
+        <button type="button" aria-disabled={!isDirty} onClick={() => stage({})}>
+          {say({ en: "Discard", zh: "放弃修改" })}
+        </button>
+        <button type="submit" aria-disabled={!canSave}>{say({ en: "Save", zh: "保存" })}</button>
+      </div>
+    </form>
   );
 }
 
 async function load(plugin: PluginCards, dsh: Dsh): Promise<Loaded> {
   const fields = Object.values(plugin.fields);
-  const variables = fields.flatMap((field) => field.kind === "secret" ? variablesOf(field) : []);
+  const variables = secretsOf(plugin.fields).flatMap(([, field]) => variablesOf(field));
   const has = (kind: Field["kind"]): boolean => fields.some((field) => field.kind === kind);
   const [section, credentials, presets, services] = await Promise.all([
     dsh.section(plugin),

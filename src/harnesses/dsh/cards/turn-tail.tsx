@@ -1,8 +1,9 @@
 // DSH 0.2 folds a finished turn's cards away. This draws the turn's answer again beneath the fold.
+/** @jsx h */
 
 import type { ToolCard } from "../../../core/views.ts";
 import { type Child, h } from "./react.ts";
-import { ResultCard, type ToolCall } from "./result-card.ts";
+import { ResultCard, type ToolCall } from "./result-card.tsx";
 
 interface CallTree extends ToolCall {
   call?: { name: string };
@@ -26,7 +27,11 @@ export function TurnAnswer({ turn, useChat, tool, card }: TailProps & { tool: st
       .flatMap((node) => node?.kind === "tool-call" ? callsIn(node.data.root) : [])
       .findLast(({ call, content, isError }) => call?.name === tool && content && !isError)
   );
-  return block && h("div", { className: "tp-tail" }, h(ResultCard, { card, block }));
+  return block && (
+    <div className="tp-tail">
+      <ResultCard card={card} block={block} />
+    </div>
+  );
 }
 
 function callsIn(call: CallTree): CallTree[] {

@@ -1,16 +1,18 @@
-// The working directory of a plugin's own process. Codex starts a plugin's server in the installed plugin's folder.
+// The working directory of a plugin's own process. Some harnesses start its server in the installed plugin's folder.
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { isSameFile } from "../lib/same-file.ts";
 import type { Bundle } from "../core/bundle.ts";
+import { HARNESSES } from "../harnesses/index.ts";
+import { isSameFile } from "../lib/same-file.ts";
 import { tripodHome } from "./settings-file.ts";
 
 /** Undefined when it is the installed plugin's folder, which is nobody's workspace. */
 export function workingDirectory({ path }: Bundle): string | undefined {
   const cwd = process.cwd();
-  return isSameFile(cwd, dirname(path)) && existsSync(join(cwd, ".codex-plugin")) ? undefined : cwd;
+  const marks = HARNESSES.flatMap(({ dialect }) => dialect?.pluginFolderMark ?? []);
+  return isSameFile(cwd, dirname(path)) && marks.some((mark) => existsSync(join(cwd, mark))) ? undefined : cwd;
 }
 
 /** An upgrade renames the plugin's folder, which Windows refuses while it is a process's working directory. */

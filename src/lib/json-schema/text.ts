@@ -1,7 +1,7 @@
 // JSON text in and out: parsing that says where it failed, and values and places short enough for a message.
-import { messageOf, PluginError } from "../../../lib/errors.ts";
-import { isObject, type Json } from "../../../lib/json.ts";
-import { clip } from "../../../lib/text.ts";
+import { messageOf, PluginError } from "../errors.ts";
+import { isObject, type Json } from "../json.ts";
+import { clip } from "../text.ts";
 
 const MAX_LISTED = 20;
 const MAX_SEARCHED = 1_000_000;

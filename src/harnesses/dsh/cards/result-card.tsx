@@ -1,9 +1,10 @@
 // One tool call in the conversation: a row like DSH's own, over the blocks that the plugin's card describes.
 // Every string goes to React as text, so nothing from a model can become markup or load anything.
+/** @jsx h */
 
 import type { Block, ToolCard, View } from "../../../core/views.ts";
 import { say, useLanguage } from "./language.ts";
-import { box, button, type Child, h, useState } from "./react.ts";
+import { type Child, Fragment, h, useState } from "./react.ts";
 
 /** A call that is still running has no `content`. */
 export interface ToolCall {
@@ -17,12 +18,15 @@ const PREVIEW_LENGTH = 480;
 export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall }): Child {
   useLanguage();
   const { summary, failed, blocks } = viewOf(card, block);
-  return h(
-    "details",
+  return (
     // An error's start is in the row, and the model often corrects it at once.
-    { className: "tp tp-result", open: !block.isError, "aria-busy": !block.content },
-    h("summary", null, say(card.title), box(failed ? "problem" : "note", summary !== undefined && `· ${say(summary)}`)),
-    blocks.length > 0 && box("panel", ...blocks.map(draw)),
+    <details className="tp tp-result" open={!block.isError} aria-busy={!block.content}>
+      <summary>
+        {say(card.title)}
+        <div className={failed ? "tp-problem" : "tp-note"}>{summary !== undefined && `· ${say(summary)}`}</div>
+      </summary>
+      {blocks.length > 0 && <div className="tp-panel">{blocks.map((one, n) => <BlockView key={n} block={one} />)}</div>}
+    </details>
   );
 }
 
@@ -38,29 +42,41 @@ function viewOf(card: ToolCard, { content, isError }: ToolCall): View {
   }
 }
 
-function draw(block: Block): Child {
+function BlockView({ block }: { block: Block }): Child {
   switch (block.kind) {
     case "bars":
-      return box(
-        "bars",
-        box("head", say(block.title), box("note", say(block.note))),
-        ...block.bars.flatMap(([label, share]) => [
-          h("span", null, say(label)),
-          h("progress", { value: share, "aria-label": say(label) }),
-          box("note", `${Math.round(share * 100)}%`),
-        ]),
+      return (
+        <div className="tp-bars">
+          <div className="tp-head">
+            {say(block.title)}
+            <div className="tp-note">{say(block.note)}</div>
+          </div>
+          {block.bars.map(([label, share], n) => (
+            <Fragment key={n}>
+              <span>{say(label)}</span>
+              <progress value={share} aria-label={say(label)} />
+              <div className="tp-note">{`${Math.round(share * 100)}%`}</div>
+            </Fragment>
+          ))}
+        </div>
       );
     case "json":
-      return h(Copyable, { text: JSON.stringify(block.value, null, 2) });
+      return <Copyable text={JSON.stringify(block.value, null, 2)} />;
     case "facts":
-      return box(
-        "facts",
-        ...block.facts.map(([label, value]) => value !== undefined && box("head", box("note", say(label)), say(value))),
+      return (
+        <div className="tp-facts">
+          {block.facts.filter(([, value]) => value !== undefined).map(([label, value]) => (
+            <div key={label.en} className="tp-head">
+              <div className="tp-note">{say(label)}</div>
+              {say(value)}
+            </div>
+          ))}
+        </div>
       );
     case "text":
-      return block.text && h(Expandable, block);
+      return block.text && <Expandable text={block.text} />;
     case "problem":
-      return block.text && box("problem", block.text);
+      return block.text && <div className="tp-problem">{block.text}</div>;
   }
 }
 
@@ -74,7 +90,12 @@ function Copyable({ text }: { text: string }): Child {
       setLabel({ en: "Could not copy", zh: "无法复制" });
     }
   }
-  return box("json", h("pre", { tabIndex: 0 }, text), button(say(label), copy));
+  return (
+    <div className="tp-json">
+      <pre tabIndex={0}>{text}</pre>
+      <button type="button" onClick={copy}>{say(label)}</button>
+    </div>
+  );
 }
 
 function Expandable({ text }: { text: string }): Child {
@@ -82,9 +103,10 @@ function Expandable({ text }: { text: string }): Child {
   const preview = PREVIEW.exec(text.slice(0, PREVIEW_LENGTH))?.[0].trimEnd();
   const isLong = preview !== text.trimEnd();
   const label = open ? { en: "Show less", zh: "收起" } : { en: "Show all", zh: "展开全文" };
-  return box(
-    "text",
-    h("div", null, open || !isLong ? text : `${preview} …`),
-    isLong && button(say(label), () => setOpen(!open), { "aria-expanded": open }),
+  return (
+    <div className="tp-text">
+      <div>{open || !isLong ? text : `${preview} …`}</div>
+      {isLong && <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>{say(label)}</button>}
+    </div>
   );
 }

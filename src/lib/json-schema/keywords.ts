@@ -1,5 +1,5 @@
 // The keywords of draft-04 to 2020-12: the value that each takes, and which unknown words are slips for one.
-import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
+import { isObject, type Json, type JsonObject } from "../json.ts";
 import { describe, invalidSchema, placeOf, quote } from "./text.ts";
 
 const TYPES: Json[] = ["object", "array", "string", "number", "integer", "boolean", "null"];

@@ -1,10 +1,11 @@
 // The plugin that DSH mounts in the browser. Nothing here may throw: that would replace the whole page with an error.
+/** @jsx h */
 
 import { followLanguage, say } from "./language.ts";
-import { box, type Child, h } from "./react.ts";
-import { ResultCard, type ToolCall } from "./result-card.ts";
-import { SettingsCard } from "./settings-card.ts";
-import { type TailProps, TurnAnswer } from "./turn-tail.ts";
+import { type Child, h } from "./react.ts";
+import { ResultCard, type ToolCall } from "./result-card.tsx";
+import { SettingsCard } from "./settings-card.tsx";
+import { type TailProps, TurnAnswer } from "./turn-tail.tsx";
 import type { Context, PluginCards, Seat } from "./types.ts";
 import { connect, placeSettings, placeUnderTurn } from "./versions.ts";
 
@@ -25,13 +26,13 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
       fill(
         ctx,
         { name: "tool.call.toolview", key },
-        ({ block }: { block: ToolCall }) => h(ResultCard, { card, block }),
+        ({ block }: { block: ToolCall }) => <ResultCard card={card} block={block} />,
       );
       if (!card.isAnswer) continue;
       placeUnderTurn(
         ctx,
         key,
-        (scope, seat) => fill(scope, seat, (props: TailProps) => h(TurnAnswer, { ...props, tool: key, card })),
+        (scope, seat) => fill(scope, seat, (props: TailProps) => <TurnAnswer {...props} tool={key} card={card} />),
       );
     }
     const dsh = connect(ctx);
@@ -40,7 +41,15 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
       packageName,
       plugins,
       (scope, seat, shown, open) =>
-        fill(scope, seat, () => box("cards", ...shown.map((plugin) => h(SettingsCard, { plugin, dsh, open })))),
+        fill(
+          scope,
+          seat,
+          () => (
+            <div className="tp-cards">
+              {shown.map((plugin) => <SettingsCard key={plugin.name} plugin={plugin} dsh={dsh} open={open} />)}
+            </div>
+          ),
+        ),
       ({ title }) => say(title),
     );
   }

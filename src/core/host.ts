@@ -1,0 +1,142 @@
+// What a host lends a plugin. A plugin never asks which harness it is in; it asks whether a capability is there.
+
+import type { Json } from "../lib/json.ts";
+import type { Language } from "../lib/language.ts";
+
+export interface Host<Settings = unknown> {
+  /** Read afresh each time. Throws when a value is invalid. */
+  settings(): Settings;
+  /** Takes the key of a secret field. Undefined when it is not set. */
+  secret(key: string): Promise<Secret | undefined>;
+  /** A variable of the launch environment; never one from the workspace's `.env`. */
+  env(name: string): string | undefined;
+  /** The plugin's own folder, which may not exist yet. */
+  dataDir(): string;
+  /** How the user changes a setting here, as a clause: "run …", "set … in …". */
+  howToSet(key: string, value?: string): string;
+  /** True where the settings are only edited as a file, so that the plugin never hears of a choice. */
+  hasOnlyFileSettings?(): boolean;
+  models?: ModelServices;
+}
+
+export interface Secret {
+  value: string;
+  source: string;
+}
+
+/** The host during one tool call or turn hook. */
+export interface Call<Settings = unknown> extends Host<Settings> {
+  signal: AbortSignal;
+  conversation: Conversation;
+  /** The harness's own id, which stays the same when it repeats the call. */
+  callId?: string;
+  /** The folder in which the agent works now. */
+  workspace?: string;
+  /** Why the harness forbids anything that needs approval right now, if it does. */
+  approvalBlockedReason?(): string | undefined;
+  catalog?(kinds: readonly CatalogKind[]): Promise<CatalogEntry[]>;
+  user?: User;
+  reader?: Reader;
+}
+
+export interface Conversation {
+  id: string;
+  /** False where the id is only a stand-in, since the harness names no conversation. */
+  named: boolean;
+  isSubagent?: boolean;
+  /** Where the harness has turn hooks. One object for the conversation's life, so it can key a `WeakMap`. */
+  turns?: Turns;
+}
+
+export interface Turns {
+  /** The folder in which the conversation began. */
+  firstWorkspace?: string;
+  /** What the last command saved. It survives restarts and forks. */
+  load(): Json | undefined;
+  save(state: Json): void;
+  /** Whether the harness offers the plugin's answer tool. */
+  offersAnswerTool?: boolean;
+  /** What to tell the user when the hooks have not run, where that takes a step of theirs. */
+  howToEnable?: string;
+}
+
+export type CatalogKind = "tool" | "skill" | "agent";
+
+export interface CatalogEntry {
+  kind: CatalogKind;
+  name: string;
+  description: string;
+  body?(): Promise<string | undefined>;
+}
+
+/** Reads through the harness, under its permissions. */
+export interface Reader {
+  /** Lines `first` to `last`, clamped to the file. May stop early once past `maxBytes`. */
+  file(path: string, first: number, last: number, maxBytes: number): Promise<Excerpt>;
+  toolResult(callId: string): string | undefined;
+}
+
+export interface Excerpt {
+  firstLine: number;
+  lines: string[];
+}
+
+export interface User {
+  language: Language;
+  approve(request: ApprovalRequest): Promise<Approval>;
+  /** Present where `approve` can answer "edit". Both give undefined when the person backs out. */
+  editor?: {
+    choose(question: string, options: string[]): Promise<number | undefined>;
+    rewrite(question: string, current: string): Promise<string | undefined>;
+  };
+}
+
+export interface ApprovalRequest {
+  question: string;
+  facts: string[];
+  /** Untrusted: shown as text, never as markup. */
+  text: string;
+  /** A file that holds `text`, for prompts that clip. */
+  textFile: string;
+  /** The call's own arguments show all that is being approved, for prompts that can show nothing else. */
+  isInArguments: boolean;
+}
+
+/**
+ * "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there; "unshowable"
+ * means that the prompt could not have shown the whole text. A prompt that fails throws.
+ */
+export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable";
+
+/** The model services that the user has set up in the harness. */
+export interface ModelServices {
+  /** Undefined when the harness has no such service. */
+  open(service: string): ModelService | undefined;
+}
+
+export interface ModelService {
+  /** Where requests go, as far as it is known. Holds no credentials. */
+  endpoint: string;
+  /** Sends once, with no tools and no history. Throws when the service fails. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+}
+
+export interface ModelRequest {
+  model: string;
+  system: string;
+  prompt: string;
+  maxTokens?: number;
+  effort?: string;
+  /** Think as little as the service allows, so that a small budget reaches the reply. */
+  thinkLeast?: boolean;
+}
+
+export type ModelEvent =
+  | { type: "text"; text: string }
+  | { type: "usage"; usage: Usage }
+  | { type: "end"; cutShort: boolean };
+
+export interface Usage {
+  input_tokens?: number;
+  output_tokens?: number;
+}

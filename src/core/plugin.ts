@@ -1,0 +1,71 @@
+// What a plugin declares, and the facts that every harness derives from the declaration.
+
+import type { Text } from "../lib/language.ts";
+import type { Command, Finding } from "./command.ts";
+import { type Fields, secretsOf, type SettingsOf, variablesOf } from "./fields.ts";
+import type { Host } from "./host.ts";
+import type { Tool } from "./tool.ts";
+import type { TurnHooks } from "./turns.ts";
+
+export interface Plugin<Settings = unknown> {
+  id: string;
+  title: Text;
+  description: Text;
+  /** An SVG path on a grid of 24, drawn as a line. */
+  icon?: string;
+  fields: Fields;
+  /** The variables that the plugin reads besides its secrets, for hosts that forward only what is named. */
+  environment: string[];
+  tools: Tool<Settings>[];
+  skill?: Skill;
+  /** A few lines for the system prompt. Throwing, as when the plugin is not set up, leaves them out. */
+  guidance?(host: Host<Settings>): string;
+  turns?: TurnHooks<Settings>;
+  commands?: Command<Settings>[];
+  /** Runs once, as the harness starts. Not every harness knows the workspace by then. */
+  onStartup?(host: Host<Settings>, workspace: string | undefined): void;
+  /** Told when the user chooses a setting, even if its value stays the same. */
+  onSettingChosen?(key: string, host: Host<Settings>): void;
+  /** What `doctor` says of this plugin's own set-up. Local checks only. */
+  diagnose?(host: Host<Settings>): Promise<Finding[]>;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  content: string;
+  /** In place of `content`, for a harness that lends no catalog, shares no results and may name no workspace. */
+  unaidedContent?: string;
+}
+
+export function definePlugin<const F extends Fields>(plugin: Plugin<SettingsOf<F>> & { fields: F }): Plugin {
+  return plugin;
+}
+
+/** The plugin's name in every harness, and that of its MCP server. */
+export function packageName(plugin: Pick<Plugin, "id">): string {
+  return `tripod-${plugin.id}`;
+}
+
+/** What every harness's manifest starts with. */
+export function aboutOf(plugin: Plugin, version: string): Record<string, string> {
+  return { name: packageName(plugin), version, description: plugin.description.en, license: "MIT" };
+}
+
+/** Every variable that the plugin itself reads. */
+export function environmentOf(plugin: Plugin): string[] {
+  return [...secretsOf(plugin.fields).flatMap(([, field]) => variablesOf(field)), ...plugin.environment];
+}
+
+/** A plugin that is off or badly set up urges nothing; the cause is reported when a tool is called. */
+export function guidanceOf(plugin: Plugin, host: Host): string | undefined {
+  try {
+    return plugin.guidance?.(host);
+  } catch {
+    return undefined;
+  }
+}
+
+export function skillFile({ name, description, content }: Skill): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${content}`;
+}

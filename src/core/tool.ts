@@ -1,0 +1,24 @@
+// What a plugin offers the model.
+
+import type { GenericSchema } from "valibot";
+import type { Fields, SettingsOf } from "./fields.ts";
+import type { Call } from "./host.ts";
+
+export interface Tool<Settings = unknown, Input = unknown, Result extends object = object> {
+  name: string;
+  title: string;
+  description: string;
+  input: GenericSchema<unknown, Input>;
+  usesNetwork: boolean;
+  run(input: Input, call: Call<Settings>): Result | Promise<Result>;
+  /** For a tool that reports bad outcomes in its result, so that a script can still tell. */
+  isFailure?(result: Result): boolean;
+}
+
+/** Infers the settings from the plugin's `fields`, and `run`'s input from the schema. */
+export function defineTool<const F extends Fields, Input, Result extends object>(
+  _fields: F,
+  tool: Tool<SettingsOf<F>, Input, Result>,
+): Tool<SettingsOf<F>> {
+  return tool;
+}

@@ -1,0 +1,51 @@
+// Hooks into the turns of a conversation. The plugin owns all wording; a harness only delivers it.
+// They run for the main agent alone, and one that throws ends the turn with its error.
+
+import type { Json, JsonObject } from "../lib/json.ts";
+import type { Text } from "../lib/language.ts";
+import type { Call, Host } from "./host.ts";
+import type { Tool } from "./tool.ts";
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+export interface TurnHooks<Settings = unknown> {
+  /** For harnesses with agent presets. Without it, the hooks apply to all. */
+  appliesToPreset?(host: Host<Settings>, preset: string | undefined): boolean;
+  command?: ChatCommand<Settings>;
+  /** Before the model sees the user's prompt. The instruction goes to the model beside it. */
+  start?(prompt: string, call: Call<Settings>): Awaitable<{ instruction?: string }>;
+  /** The model wants to stop. `message` is its last, where the harness tells. */
+  end?(message: string | undefined, call: Call<Settings>): Awaitable<{ retry: string } | Outcome | undefined>;
+  answer?: AnswerHooks<Settings>;
+}
+
+/** A turn is decided: it has its answer, or it has failed for this reason. */
+export type Outcome = { done: Json } | { fail: string };
+
+/** What the user types into the conversation, such as `/name text`. */
+export interface ChatCommand<Settings = unknown> {
+  name: string;
+  description: Text;
+  hint: string;
+  /** Stands in for the command where a command can only be text for the model. */
+  prompt: string;
+  /** Returns the reply, and saves the conversation's state whenever it succeeds. */
+  run(text: string, call: Call<Settings>): Awaitable<string>;
+}
+
+/** For a plugin whose tool ends the turn, in a harness that can give each conversation its own tools. */
+export interface AnswerHooks<Settings = unknown> {
+  /** The name of the plugin's tool that `tool` replaces there. */
+  replaces: string;
+  /** Undefined while this conversation needs none. Asked again after each command. */
+  tool(call: Call<Settings>): AnswerTool<Settings> | undefined;
+  /** Undefined while the turn is open. */
+  outcome(call: Call<Settings>): Outcome | undefined;
+}
+
+export interface AnswerTool<Settings = unknown> extends Tool<Settings> {
+  /** A JSON Schema for the model to read. `run` does the checking. */
+  parameters: JsonObject;
+  /** In place of `description`, where the harness cannot show all of `parameters`. */
+  descriptionWithSchema: string;
+}

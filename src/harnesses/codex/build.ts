@@ -1,0 +1,9 @@
+// The file that makes the repository a Codex marketplace.
+
+import type { Built } from "../../core/harness.ts";
+import type { Files } from "../../lib/generated.ts";
+import { marketplaceOf } from "./manifest.ts";
+
+export function repositoryFiles(built: Built[]): Files {
+  return marketplaceOf("tripod", built.map(({ plugin }) => plugin));
+}

@@ -1,0 +1,61 @@
+// What `doctor` says of Codex: its copies of the plugin, and whether it runs their hooks.
+
+import * as v from "valibot";
+import type { Bundle } from "../../core/bundle.ts";
+import type { Finding } from "../../core/command.ts";
+import { type Copy, judgeCopies } from "../../core/copies.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { namesIn, textAt } from "../../lib/homes.ts";
+import { askCodex } from "./app-server.ts";
+import { codexPath, HOW_TO_TRUST } from "./names.ts";
+
+const Entries = v.nullish(
+  v.record(v.string(), v.object({ enabled: v.nullish(v.boolean(), true), args: v.nullish(v.array(v.string()), []) })),
+  {},
+);
+const Configuration = v.object({ config: v.object({ plugins: Entries, mcp_servers: Entries }) });
+const Hook = v.object({ server: v.nullish(v.string(), ""), enabled: v.boolean(), trustStatus: v.string() });
+const HookListing = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
+
+export async function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]> {
+  const [name, file] = [packageName(plugin), `${plugin.id}.mjs`];
+  // Starting Codex writes to its home, which is not for us to do where the plugin was never added.
+  if (![name, file].some((word) => textAt(codexPath("config.toml")).includes(word))) return [];
+  try {
+    const { config } = v.parse(Configuration, await ask("config/read"));
+    const plugins = Object.entries(config.plugins).filter(([id]) => id.startsWith(`${name}@`));
+    const servers = Object.entries(config.mcp_servers)
+      .filter(([id, { args }]) => id === name || args.some((arg) => arg.endsWith(file)));
+    const copies: Copy[] = [
+      ...plugins.map(([via]) => ({
+        via,
+        version: namesIn(codexPath("plugins", "cache", via.slice(name.length + 1), name)).at(-1) ?? null,
+      })),
+      ...servers.map(([id]) => ({ via: `the MCP server ${id}` })),
+    ];
+    const findings = judgeCopies("Codex", copies, bundle, "codex");
+    for (const [id, { enabled }] of [...plugins, ...servers]) {
+      if (!enabled) findings.push({ ok: false, text: `${id} is off. Set enabled = true in Codex's config.toml.` });
+    }
+    if (plugin.turns && copies.length > 0) findings.push(await judgeHooks([name, ...servers.map(([id]) => id)]));
+    return findings;
+  } catch (error) {
+    return [{ ok: false, text: `Codex could not be asked (${messageOf(error)}). Check that \`codex\` starts.` }];
+  }
+}
+
+async function judgeHooks(servers: string[]): Promise<Finding> {
+  const { data } = v.parse(HookListing, await ask("hooks/list"));
+  const hooks = data.flatMap(({ hooks }) => hooks).filter(({ server }) => servers.includes(server));
+  if (hooks.length === 0) {
+    return { ok: false, text: "Codex has no hooks for it, so it is not told of turns. `install codex` brings them." };
+  }
+  return hooks.every(({ enabled, trustStatus }) => enabled && ["trusted", "managed"].includes(trustStatus))
+    ? { ok: true, text: "Codex trusts its hooks." }
+    : { ok: false, text: `Codex does not run its hooks; each upgrade voids their trust. ${HOW_TO_TRUST}` };
+}
+
+function ask(method: string): Promise<unknown> {
+  return askCodex(method, {}, new AbortController().signal);
+}

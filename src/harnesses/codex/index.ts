@@ -1,0 +1,19 @@
+// Codex, which runs the file as an MCP server and tells it of turns through hooks.
+
+import type { Harness } from "../../core/harness.ts";
+import { isObject } from "../../lib/json.ts";
+import { MANIFEST_FOLDER, SANDBOX_STATE } from "./names.ts";
+
+export const codex: Harness = {
+  id: "codex",
+  title: "Codex",
+  dialect: {
+    // Not the client's name, which a program that embeds Codex may change.
+    matches: ({ meta }) => typeof meta.threadId === "string" || isObject(meta[SANDBOX_STATE]),
+    capabilities: { [SANDBOX_STATE]: {} },
+    pluginFolderMark: MANIFEST_FOLDER,
+    load: async () => (await import("./dialect.ts")).createDialect,
+  },
+  installer: { load: () => import("./setup.ts") },
+  build: () => import("./build.ts"),
+};

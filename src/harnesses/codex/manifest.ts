@@ -1,0 +1,63 @@
+// The files that make a folder a Codex plugin, or a marketplace of such.
+
+import type { Bundle } from "../../core/bundle.ts";
+import { HOOK_TOOL } from "../../core/harness.ts";
+import { aboutOf, environmentOf, packageName, type Plugin, skillFile } from "../../core/plugin.ts";
+import { type Files, json } from "../../lib/generated.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { MANIFEST_FOLDER } from "./names.ts";
+
+/** Above the longest that any tool may be set to take. */
+const TOOL_TIMEOUT_SECONDS = 660;
+/** In tokens: the most that Codex allows. By default it would cut a schema off at 2,500. */
+const HOOK_CONTEXT_LIMIT = 10_000;
+
+/** The fields of Codex's hook input that each event passes on. */
+const HOOK_FIELDS = {
+  UserPromptSubmit: ["hook_event_name", "session_id", "cwd", "transcript_path", "prompt"],
+  Stop: ["hook_event_name", "session_id", "cwd", "last_assistant_message"],
+};
+
+export function files(plugin: Plugin, { version }: Omit<Bundle, "path">): Files {
+  const name = packageName(plugin);
+  return {
+    [`${MANIFEST_FOLDER}/plugin.json`]: json(aboutOf(plugin, version)),
+    ".mcp.json": json({ mcpServers: { [name]: { ...serverOf(plugin, `./${plugin.id}.mjs`), cwd: "." } } }),
+    ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
+    ...(plugin.turns && { "hooks/hooks.json": hooksFile(plugin) }),
+  };
+}
+
+/** How Codex runs `file` as an MCP server. */
+export function serverOf(plugin: Plugin, file: string): JsonObject {
+  return {
+    command: "node",
+    args: [file, "mcp", ...(plugin.turns ? ["--hooks"] : [])],
+    // Codex drops every variable that is not named.
+    env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
+    omit_tools_from: ["deferred"],
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+  };
+}
+
+/** The file that makes a folder with these plugins under `dist/` a Codex marketplace. */
+export function marketplaceOf(name: string, plugins: Plugin[]): Files {
+  const entries = plugins.map((plugin) => ({
+    name: packageName(plugin),
+    source: { source: "local", path: `./dist/${plugin.id}` },
+  }));
+  return { ".agents/plugins/marketplace.json": json({ name, plugins: entries }) };
+}
+
+/** Codex's hooks, calling the plugin's MCP server. */
+export function hooksFile(plugin: Plugin): string {
+  const server = packageName(plugin);
+  const hooks = Object.fromEntries(
+    Object.entries(HOOK_FIELDS).filter(([event]) => event !== "Stop" || plugin.turns?.end).map(([event, fields]) => {
+      const input = Object.fromEntries(fields.map((field) => [field, `\${${field}}`]));
+      const limit = event === "UserPromptSubmit" && { additionalContextLimit: HOOK_CONTEXT_LIMIT };
+      return [event, [{ hooks: [{ type: "mcp_tool", server, tool: HOOK_TOOL, input, ...limit }] }]];
+    }),
+  );
+  return json({ hooks });
+}

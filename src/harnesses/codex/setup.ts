@@ -1,0 +1,3 @@
+export { examine } from "./doctor.ts";
+export { targets } from "./install.ts";
+export { files } from "./manifest.ts";

@@ -1,0 +1,194 @@
+// One setting in the form: its label, the control for its kind, and its hint or its fault.
+/** @jsx h @jsxFrag Fragment */
+
+import { expectationOf } from "../../../core/field-kinds.ts";
+import { defaultOf, type Field } from "../../../core/fields.ts";
+import type { Phrase } from "../../../core/views.ts";
+import type { Text } from "../../../lib/language.ts";
+import { type Draft, isListed } from "./draft.ts";
+import { say } from "./language.ts";
+import { type Child, Fragment, h, useId } from "./react.ts";
+import { isStored } from "./save.ts";
+import type { Credential, Named, Service } from "./types.ts";
+import { currentPresetIds } from "./versions.ts";
+
+/** What DSH offers to choose from. */
+export interface Choices {
+  credentials: Record<string, Credential>;
+  presets: Named[];
+  services: Service[];
+}
+
+interface Props {
+  name: string;
+  field: Field;
+  draft: Draft;
+  choices: Choices;
+  /** The value before it is checked. */
+  typed: unknown;
+  onEdit(value: unknown): void;
+}
+
+export function FieldRow(props: Props): Child {
+  const { name, field, draft } = props;
+  const id = useId();
+  const isFaulty = draft.faulty.includes(name);
+  const label = say(field.label);
+  const expected = expectationOf(field);
+  const fault = { en: `${label} ${expected.en}.`, zh: `${label}${expected.zh}。` };
+  const Control = CONTROLS[field.kind] as (props: ControlProps) => Child;
+  return (
+    <div className="tp-field">
+      <label htmlFor={id}>{label}</label>
+      <Control
+        {...props}
+        labels={{ id, "aria-label": label, "aria-invalid": isFaulty, "aria-describedby": `${id}note` }}
+      />
+      <div id={`${id}note`} className={isFaulty ? "tp-problem" : "tp-note"}>{say(isFaulty ? fault : field.hint)}</div>
+    </div>
+  );
+}
+
+type ControlProps<Kind = Field["kind"]> = Props & {
+  field: { kind: Kind };
+  labels: { id: string } & Record<string, unknown>;
+};
+type Typing = { target: HTMLInputElement };
+
+const CONTROLS: { [Kind in Field["kind"]]: (props: ControlProps<Kind>) => Child } = {
+  text: TextBox,
+  url: TextBox,
+  integer: TextBox,
+  toggle: ({ name, draft, labels, onEdit }) => (
+    <input
+      {...labels}
+      type="checkbox"
+      role="switch"
+      checked={draft.values[name] === true}
+      onChange={() => onEdit(!draft.values[name])}
+    />
+  ),
+  presets: PresetSwitches,
+  choice: Choice,
+  service: ServiceList,
+  model: ModelBox,
+  secret: SecretBox,
+};
+
+function TextBox({ field, typed, labels, onEdit, more }: ControlProps & { more?: object }): Child {
+  const value = String(typed ?? defaultOf(field) ?? "");
+  return (
+    <input
+      {...labels}
+      value={value}
+      autoComplete="off"
+      onChange={({ target }: Typing) => onEdit(target.value)}
+      {...more}
+    />
+  );
+}
+
+function Select({ name, draft, labels, onEdit, options }: ControlProps & { options: [string, Phrase][] }): Child {
+  return (
+    <select {...labels} value={draft.values[name] ?? ""} onChange={({ target }: Typing) => onEdit(target.value)}>
+      {options.map(([value, label]) => <option key={value} value={value}>{say(label)}</option>)}
+    </select>
+  );
+}
+
+function PresetSwitches({ name, draft, choices, labels, onEdit }: ControlProps): Child {
+  const on = currentPresetIds((draft.values[name] ?? []) as string[], choices.presets);
+  const flip = (id: string): void => onEdit(on.includes(id) ? on.filter((other) => other !== id) : [...on, id]);
+  return (
+    <fieldset {...labels}>
+      {including(choices.presets, on).map(({ id, name = id }) => (
+        <label key={id}>
+          {name}
+          <input type="checkbox" role="switch" checked={on.includes(id)} onChange={() => flip(id)} />
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function Choice(props: ControlProps<"choice">): Child {
+  const { name, field, draft, labels, onEdit } = props;
+  const [value, options] = [draft.values[name], Object.entries(field.options)];
+  if (!isListed(field)) {
+    const listed = options.map(([option, { label }]): [string, Phrase] => [option, label]);
+    return <Select {...props} options={value ? listed : [["", ""], ...listed]} />;
+  }
+  return (
+    <fieldset {...labels}>
+      {options.map(([option, { label, hint }]) => (
+        <label key={option}>
+          {/* A click, since picking the checked option again changes nothing. */}
+          <input type="radio" name={labels.id} checked={option === value} readOnly onClick={() => onEdit(option)} />
+          <div>
+            {say(label)}
+            <div className="tp-note">{say(hint)}</div>
+          </div>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function ServiceList(props: ControlProps): Child {
+  const value = props.draft.values[props.name] as string | undefined;
+  const services = including(props.choices.services, value ? [value] : []).map((
+    { id, name = id },
+  ): [string, Phrase] => [id, name]);
+  return <Select {...props} options={[["", { en: "Not set", zh: "未选择" }], ...services]} />;
+}
+
+function ModelBox(props: ControlProps<"model">): Child {
+  const { field, draft, choices, labels } = props;
+  const service = field.serviceKeys.map((key) => draft.values[key]).find(Boolean);
+  const models = choices.services.find(({ id }) => id === service)?.models ?? [];
+  const list = `${labels.id}list`;
+  return (
+    <div>
+      <TextBox {...props} more={{ list }} />
+      <datalist id={list}>{models.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}</datalist>
+    </div>
+  );
+}
+
+function SecretBox(props: ControlProps): Child {
+  const { name, draft, choices: { credentials }, onEdit } = props;
+  const { variable, moved, removed } = draft.secrets[name]!;
+  const state = credentials[variable];
+  const toDrop = (removed ? [...moved, variable] : moved).find((name) => isStored(credentials[name]));
+  const followsAlong = state?.configured && !isStored(state) && moved.includes(variable);
+  const warning: Text | undefined = toDrop
+    ? { en: `Saving removes the stored ${toDrop}.`, zh: `保存后将删除已存的 ${toDrop}。` }
+    : followsAlong
+    ? { en: `${variable} will be sent to the new address.`, zh: `${variable} 将发往新的地址。` }
+    : undefined;
+  const badge = isStored(state)
+    ? { en: "Key is set", zh: "已设置" }
+    : state?.configured
+    ? { en: "Set in the environment", zh: "来自环境变量" }
+    : { en: "No key", zh: "未设置" };
+  return (
+    <>
+      <div className="tp-head">
+        <div className="tp-badge">{say(badge)}</div>
+        {isStored(state) && (
+          <button type="button" onClick={() => onEdit(null)}>{say({ en: "Remove", zh: "删除" })}</button>
+        )}
+      </div>
+      <TextBox
+        {...props}
+        more={{ type: "password", autoComplete: "new-password", disabled: state?.writable === false }}
+      />
+      {warning && <div className="tp-warning">{say(warning)}</div>}
+    </>
+  );
+}
+
+/** A saved id that DSH no longer lists must stay visible, or it could not be taken off. */
+function including(listed: Named[], ids: string[]): Named[] {
+  return [...listed, ...ids.filter((id) => !listed.some((one) => one.id === id)).map((id) => ({ id }))];
+}

@@ -1,0 +1,44 @@
+// What a plugin's command saved for a conversation. DSH's log takes no event of our own, so the state lies in a file
+// under the command's id, which a fork inherits with the log.
+
+import type { Host } from "../../../core/host.ts";
+import { loadState, lostState, saveState } from "../../../core/saved-state.ts";
+import type { Json } from "../../../lib/json.ts";
+import type { Agent } from "./services.ts";
+import { eventsOf } from "./versions.ts";
+
+export class CommandState {
+  /** Of the command that is running. */
+  commandId = "";
+  readonly #host: Host;
+  readonly #agent: Agent;
+  readonly #command: string | undefined;
+
+  constructor(host: Host, agent: Agent, command: string | undefined) {
+    this.#host = host;
+    this.#agent = agent;
+    this.#command = command;
+  }
+
+  load(): Json | undefined {
+    const id = lastCommandId(this.#agent, this.#command);
+    const state = id === undefined ? undefined : loadState(this.#host, id);
+    if (id !== undefined && state === undefined) throw lostState("its file is gone");
+    return state;
+  }
+
+  save(state: Json): void {
+    saveState(this.#host, this.commandId, state);
+  }
+}
+
+/** The last run of the command that succeeded. */
+export function lastCommandId(agent: Agent, name: string | undefined): string | undefined {
+  const runs = new Set<string | undefined>();
+  let last: string | undefined;
+  for (const { type, data } of name ? eventsOf(agent.session) : []) {
+    if (type === "command/run" && data.name === name) runs.add(data.commandId);
+    if (type === "command/done" && data.kind === "success" && runs.has(data.commandId)) last = data.commandId;
+  }
+  return last;
+}

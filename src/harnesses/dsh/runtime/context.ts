@@ -1,0 +1,31 @@
+// Small questions to DSH's context.
+
+import { PluginError } from "../../../lib/errors.ts";
+import { isObject } from "../../../lib/json.ts";
+import type { Language } from "../../../lib/language.ts";
+import type { Agent, Context, Services } from "./services.ts";
+
+/** Runs a step that must not stop DSH. Gives undefined, and says why on stderr, if it fails. */
+export type Attempt = <Result>(what: string, action: () => Result | Promise<Result>) => Promise<Result | undefined>;
+
+export function required<Name extends keyof Services>(ctx: Context, name: Name): Services[Name] {
+  const service = ctx.get(name);
+  if (service) return service;
+  throw new PluginError("service_missing", `This DSH profile has no ${name} service. Use the web or headless profile.`);
+}
+
+/** The setting at `path` in one of DSH's namespaces. */
+export function dshSetting(ctx: Context, namespace: string, path: string[]): unknown {
+  const section = ctx.get("settings")?.describe().find(({ ns }) => ns === namespace)?.value;
+  return path.reduce((value, key) => isObject(value) ? value[key] : undefined, section);
+}
+
+/** Until the user chooses, DSH follows the browser, whose language is best guessed from the system's. */
+export function languageOf(ctx: Context): Language {
+  const locale = dshSetting(ctx, "locale", ["preference"]) ?? Intl.DateTimeFormat().resolvedOptions().locale;
+  return String(locale).startsWith("zh") ? "zh" : "en";
+}
+
+export function isSubagent({ session: { header } }: Agent): boolean {
+  return header.origin === "subagent" || (header.delegationDepth ?? 0) > 0;
+}

@@ -1,0 +1,23 @@
+// The folders in which programs keep a user's things, and looking into them.
+
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import process from "node:process";
+
+/** The folder that `variable` names, else `name` in the user's home. */
+export function homeFolder(variable: string, name: string): string {
+  // Loaded here because Deno wants a permission for it, which a set variable spares.
+  return resolve(process.env[variable]?.trim() || join(process.getBuiltinModule("node:os").homedir(), name));
+}
+
+/** Empty when there is no such file. */
+export function textAt(...parts: string[]): string {
+  const path = join(...parts);
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
+}
+
+/** Sorted, and without hidden ones. Empty when there is no such folder. */
+export function namesIn(...parts: string[]): string[] {
+  const path = join(...parts);
+  return existsSync(path) ? readdirSync(path).filter((name) => !name.startsWith(".")).sort() : [];
+}
