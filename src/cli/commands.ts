@@ -3,6 +3,7 @@
 import type { Command } from "../core/command.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
+import { standaloneHost } from "./host.ts";
 import { leavePluginFolder, workingDirectory } from "./working-directory.ts";
 
 export function commandsOf(plugin: Plugin): Command[] {
@@ -20,7 +21,9 @@ export function commandsOf(plugin: Plugin): Command[] {
       async run({ bundle, host, options }) {
         const workspace = workingDirectory(bundle);
         if (!workspace) leavePluginFolder();
-        const dialects = HARNESSES.flatMap(({ dialect }) => dialect ?? []);
+        const dialects = HARNESSES.flatMap(({ id, dialect }) =>
+          dialect ? { ...dialect, host: standaloneHost(plugin, bundle, id) } : []
+        );
         const { serve } = await import("../mcp/index.ts");
         await serve({ plugin, bundle, host, workspace, dialects, servesHooks: options.hooks === true });
         return { text: "" };

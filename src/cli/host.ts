@@ -9,7 +9,8 @@ import type { Plugin } from "../core/plugin.ts";
 import { commandLine } from "../lib/shell.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 
-export function standaloneHost(plugin: Plugin, bundle: Bundle): Host {
+/** `harnessId` names the harness that makes the call, where one does. */
+export function standaloneHost(plugin: Plugin, bundle: Bundle, _harnessId?: string): Host {
   return createHost(plugin, {
     stored: () => readSettingsFile(plugin),
     place: () => settingsPath(plugin),

@@ -29,17 +29,18 @@ function finish(stream: NodeJS.WriteStream, text: string, code: number): void {
 async function dispatch(plugin: Plugin, bundle: Bundle, [name, ...rest]: string[]): Promise<Output> {
   const commands = commandsOf(plugin);
   if (name === "--version" || name === "-v") return { text: bundle.version };
-  if ([name, ...rest].some((word) => word === "--help" || word === "-h")) {
-    return { text: helpText(plugin, bundle, commands) };
-  }
   const command = commands.find((command) => command.name === name);
+  // What follows `--` may be another program's.
+  const own = [name, ...rest.slice(0, rest.includes("--") ? rest.indexOf("--") : undefined)];
+  if (own.some((word) => word === "--help" || word === "-h")) {
+    return { text: command ? commandHelp(plugin, command) : helpText(plugin, bundle, commands) };
+  }
   if (!command) throw new UsageError(`Name one of these commands: ${commands.map(({ name }) => name).join(", ")}.`);
 
   const { positionals: operands, values: options } = parse(command, rest);
   const least = command.operands.filter((operand) => operand.startsWith("<")).length;
-  if (operands.length < least || operands.length > command.operands.length) {
-    throw new UsageError(`Usage: ${usageOf(command)}.`);
-  }
+  const most = command.operands.at(-1)?.includes("…") ? Infinity : command.operands.length;
+  if (operands.length < least || operands.length > most) throw new UsageError(`Usage: ${usageOf(command)}.`);
   const host = standaloneHost(plugin, bundle);
   async function allDataDirs(): Promise<string[]> {
     return [host.dataDir(), ...(await Promise.all(HARNESSES.map(({ dataDirs }) => dataDirs?.(plugin) ?? []))).flat()];
@@ -55,7 +56,7 @@ function parse(
   if (!args.some((arg) => arg.startsWith("-"))) return { positionals: args, values: {} };
   const options = Object.entries(command.options ?? {}).map((
     [name, value],
-  ) => [name, { type: value ? "string" : "boolean" }]);
+  ) => [name, { type: value ? "string" : "boolean", multiple: value.endsWith("…") }]);
   try {
     const { parseArgs } = process.getBuiltinModule("node:util");
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true }) as ReturnType<
@@ -70,6 +71,12 @@ function parse(
 function usageOf({ name, operands, options = {} }: Command): string {
   const flags = Object.entries(options).map(([flag, value]) => `[--${flag}${value && ` ${value}`}]`);
   return [name, ...operands, ...flags].join(" ");
+}
+
+function commandHelp(plugin: Plugin, command: Command): string {
+  return [`Usage: node ${plugin.id}.mjs ${usageOf(command)}`, command.summary, command.details ?? []].flat().join(
+    "\n\n",
+  );
 }
 
 function helpText(plugin: Plugin, bundle: Bundle, commands: Command[]): string {

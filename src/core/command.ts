@@ -5,16 +5,18 @@ import type { Host } from "./host.ts";
 
 export interface Command<Settings = unknown> {
   name: string;
-  /** Angle brackets are required, square ones optional. */
+  /** Angle brackets are required, square ones optional. A last one with `…` takes all the rest. */
   operands: string[];
   options?: Options;
   summary: string;
+  /** What its own `--help` adds: options, an example, exit codes. */
+  details?: string;
   run(invocation: Invocation<Settings>): Output | Promise<Output>;
 }
 
-/** Each option's name, and its value's placeholder or "" for a flag. */
+/** Each option's name, and its value's placeholder or "" for a flag. With `…` it may be repeated, and gives a list. */
 export type Options = Record<string, string>;
-export type OptionValues = Record<string, string | boolean | undefined>;
+export type OptionValues = Record<string, string | string[] | boolean | undefined>;
 
 export interface Invocation<Settings = unknown> {
   bundle: Bundle;

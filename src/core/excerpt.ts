@@ -1,6 +1,6 @@
 // The one rule for line ranges, whoever reads the lines.
 
-import type { Excerpt } from "./host.ts";
+import type { Excerpt } from "./reader.ts";
 
 /** A range that reaches past the end is pulled back inside. Lines count from 1. */
 export function clampRange(first: number, last: number, total: number): [first: number, last: number] {

@@ -1,7 +1,9 @@
 // What a host lends a plugin. A plugin never asks which harness it is in; it asks whether a capability is there.
 
 import type { Json } from "../lib/json.ts";
-import type { Language } from "../lib/language.ts";
+import type { ModelServices } from "./models.ts";
+import type { Reader } from "./reader.ts";
+import type { User } from "./user.ts";
 
 export interface Host<Settings = unknown> {
   /** Read afresh each time. Throws when a value is invalid. */
@@ -67,76 +69,4 @@ export interface CatalogEntry {
   name: string;
   description: string;
   body?(): Promise<string | undefined>;
-}
-
-/** Reads through the harness, under its permissions. */
-export interface Reader {
-  /** Lines `first` to `last`, clamped to the file. May stop early once past `maxBytes`. */
-  file(path: string, first: number, last: number, maxBytes: number): Promise<Excerpt>;
-  toolResult(callId: string): string | undefined;
-}
-
-export interface Excerpt {
-  firstLine: number;
-  lines: string[];
-}
-
-export interface User {
-  language: Language;
-  approve(request: ApprovalRequest): Promise<Approval>;
-  /** Present where `approve` can answer "edit". Both give undefined when the person backs out. */
-  editor?: {
-    choose(question: string, options: string[]): Promise<number | undefined>;
-    rewrite(question: string, current: string): Promise<string | undefined>;
-  };
-}
-
-export interface ApprovalRequest {
-  question: string;
-  facts: string[];
-  /** Untrusted: shown as text, never as markup. */
-  text: string;
-  /** A file that holds `text`, for prompts that clip. */
-  textFile: string;
-  /** The call's own arguments show all that is being approved, for prompts that can show nothing else. */
-  isInArguments: boolean;
-}
-
-/**
- * "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there; "unshowable"
- * means that the prompt could not have shown the whole text. A prompt that fails throws.
- */
-export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable";
-
-/** The model services that the user has set up in the harness. */
-export interface ModelServices {
-  /** Undefined when the harness has no such service. */
-  open(service: string): ModelService | undefined;
-}
-
-export interface ModelService {
-  /** Where requests go, as far as it is known. Holds no credentials. */
-  endpoint: string;
-  /** Sends once, with no tools and no history. Throws when the service fails. */
-  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
-}
-
-export interface ModelRequest {
-  model: string;
-  system: string;
-  prompt: string;
-  maxTokens?: number;
-  effort?: string;
-  /** Think as little as the service allows, so that a small budget reaches the reply. */
-  thinkLeast?: boolean;
-}
-
-export type ModelEvent =
-  | { type: "text"; text: string }
-  | { type: "usage"; usage: Usage }
-  | { type: "end"; cutShort: boolean };
-
-export interface Usage {
-  input_tokens?: number;
-  output_tokens?: number;
 }

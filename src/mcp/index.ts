@@ -13,7 +13,8 @@ import { connect, type Passthrough, type RequestContext, type Server } from "./c
 import { createUser } from "./user.ts";
 
 type ToolResponse = { content: { type: "text"; text: string }[]; isError?: boolean };
-type Speaker = NonNullable<Harness["dialect"]>;
+/** A harness's dialect, and the host as that harness sees it. */
+type Speaker = NonNullable<Harness["dialect"]> & { host: Host };
 
 export interface Serving {
   plugin: Plugin;
@@ -37,14 +38,26 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
   const conversation = { id: `server ${Date.now()} ${Math.random()}`, named: false };
   const loaded = new Map<Speaker, Promise<Dialect>>();
 
+  const speakerOf = (request: McpRequest): Speaker | undefined => dialects.find(({ matches }) => matches(request));
+
   function dialectOf(request: McpRequest): Promise<Dialect> | undefined {
-    const speaker = dialects.find(({ matches }) => matches(request));
-    if (speaker && !loaded.has(speaker)) loaded.set(speaker, speaker.load().then((create) => create(plugin, host)));
+    const speaker = speakerOf(request);
+    if (speaker && !loaded.has(speaker)) {
+      loaded.set(
+        speaker,
+        speaker.load().then((create) => create(plugin, speaker.host)),
+      );
+    }
     return speaker && loaded.get(speaker);
   }
 
   function baseCall(request: RequestContext): Omit<Call, "conversation"> {
-    return { ...host, signal: request.signal, workspace, user: createUser(server, request) };
+    return {
+      ...speakerOf(request)?.host ?? host,
+      signal: request.signal,
+      workspace,
+      user: createUser(server, request),
+    };
   }
 
   async function callTool(tool: Tool, args: unknown, request: RequestContext): Promise<string> {

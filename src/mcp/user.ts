@@ -1,6 +1,6 @@
 // Asking the person, through an MCP form.
 
-import type { Approval, ApprovalRequest, User } from "../core/host.ts";
+import type { Approval, ApprovalRequest, User } from "../core/user.ts";
 import { untilAborted, withDeadline } from "../lib/abort.ts";
 import { isObject, type Json } from "../lib/json.ts";
 import { visible } from "../lib/text.ts";

@@ -1,6 +1,6 @@
 // Shows the person the exact text and takes their answer. After an edit they are asked again.
 
-import type { Approval, User } from "../../core/host.ts";
+import type { Approval, User } from "../../core/user.ts";
 import { TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Language } from "../../lib/language.ts";

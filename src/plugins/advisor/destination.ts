@@ -1,6 +1,7 @@
 // Which services the settings name, for the advisor and for its reviewer.
 
-import type { Host, ModelService, Secret } from "../../core/host.ts";
+import type { Host, Secret } from "../../core/host.ts";
+import type { ModelService } from "../../core/models.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { NotSent } from "./outcome.ts";
 import type { Settings } from "./settings.ts";

@@ -1,7 +1,7 @@
 // A model behind an HTTP endpoint, streamed. One connection, one request, no retry.
 
 import { createParser } from "eventsource-parser";
-import type { ModelEvent, ModelRequest } from "../../core/host.ts";
+import type { ModelEvent, ModelRequest } from "../../core/models.ts";
 import { postJson, type Reply } from "../../lib/http/client.ts";
 import { tryParse } from "../../lib/json.ts";
 import { maskCredentials } from "../../lib/redact/index.ts";

@@ -1,6 +1,6 @@
 // How a consultation can end.
 
-import type { Usage } from "../../core/host.ts";
+import type { Usage } from "../../core/models.ts";
 import type { Settings } from "./settings.ts";
 
 export type Status =

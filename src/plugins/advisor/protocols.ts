@@ -1,6 +1,6 @@
 // The three wire protocols: how each words a request, and what its stream's events mean.
 
-import type { ModelEvent, ModelRequest, Usage } from "../../core/host.ts";
+import type { ModelEvent, ModelRequest, Usage } from "../../core/models.ts";
 import { isObject, type Json } from "../../lib/json.ts";
 import type { Settings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // Collects one model reply under a time and a size limit, keeping whatever came before a failure.
 
-import type { ModelRequest, Usage } from "../../core/host.ts";
+import type { ModelRequest, Usage } from "../../core/models.ts";
 import { isTimeout, untilAborted, withDeadline } from "../../lib/abort.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";

@@ -1,7 +1,7 @@
 // The independent reviewer of `auto` mode. Only one clean "allow" allows.
 
 import * as v from "valibot";
-import type { Usage } from "../../core/host.ts";
+import type { Usage } from "../../core/models.ts";
 import { tryParse, unfence } from "../../lib/json.ts";
 import type { Destination, Setup } from "./destination.ts";
 import { collectReply } from "./reply.ts";

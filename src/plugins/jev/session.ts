@@ -1,6 +1,7 @@
 // The requests of one tool call: one route, one deadline, secrets masked on the way out, usage added up.
 
-import type { Call, Usage } from "../../core/host.ts";
+import type { Call } from "../../core/host.ts";
+import type { Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";

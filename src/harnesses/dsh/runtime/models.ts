@@ -1,6 +1,6 @@
 // The model services that the user has set up in DSH, with their own keys.
 
-import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/host.ts";
+import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/models.ts";
 import { dshSetting } from "./context.ts";
 import type { Context, Llm } from "./services.ts";
 import { messageFrom } from "./versions.ts";

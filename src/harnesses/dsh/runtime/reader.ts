@@ -1,7 +1,7 @@
 // Files through DSH's own `read` tool, so that its permissions apply, and earlier results from the session's log.
 
 import { clampRange } from "../../../core/excerpt.ts";
-import type { Excerpt, Reader } from "../../../core/host.ts";
+import type { Excerpt, Reader } from "../../../core/reader.ts";
 import type { Agent, Context, Execution } from "./services.ts";
 import { eventsOf, resultBlocks, runNested } from "./versions.ts";
 

@@ -1,6 +1,6 @@
 // Asking the person, through DSH's question card, or through the editor that drives DSH.
 
-import type { Approval, User } from "../../../core/host.ts";
+import type { Approval, User } from "../../../core/user.ts";
 import { hasCode } from "../../../lib/files.ts";
 import type { Text } from "../../../lib/language.ts";
 import { fenced, visible } from "../../../lib/text.ts";

@@ -1,0 +1,30 @@
+// Asking the person who uses the harness.
+
+import type { Language } from "../lib/language.ts";
+
+export interface User {
+  language: Language;
+  approve(request: ApprovalRequest): Promise<Approval>;
+  /** Present where `approve` can answer "edit". Both give undefined when the person backs out. */
+  editor?: {
+    choose(question: string, options: string[]): Promise<number | undefined>;
+    rewrite(question: string, current: string): Promise<string | undefined>;
+  };
+}
+
+export interface ApprovalRequest {
+  question: string;
+  facts: string[];
+  /** Untrusted: shown as text, never as markup. */
+  text: string;
+  /** A file that holds `text`, for prompts that clip. */
+  textFile: string;
+  /** The call's own arguments show all that is being approved, for prompts that can show nothing else. */
+  isInArguments: boolean;
+}
+
+/**
+ * "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there; "unshowable"
+ * means that the prompt could not have shown the whole text. A prompt that fails throws.
+ */
+export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable";
