@@ -1,4 +1,4 @@
-// JSON-RPC on stdio around tmcp, adding what it leaves to a transport: the session, `_meta` and cancellation.
+// JSON-RPC on stdio around tmcp, adding what it leaves to a transport: session, `_meta`, progress and cancellation.
 
 import process from "node:process";
 import type { McpServer } from "tmcp";
@@ -9,6 +9,7 @@ import { readLines } from "../lib/lines.ts";
 
 /** How long calls may go on after stdin ends, as when requests are piped in. */
 const GRACE_MS = 1000;
+const PROGRESS_EVERY_MS = 10_000;
 
 // A type, not an interface: tmcp wants an index signature.
 export type RequestContext = {
@@ -46,14 +47,19 @@ export async function connect(server: Server): Promise<void> {
     const cancellation = new AbortController();
     const meta = isObject(params._meta) ? params._meta : {};
     pending.set(request.id, cancellation);
+    const progress = reportProgress(meta.progressToken, cancellation.signal);
     try {
-      const receive = async (signal: AbortSignal): Promise<object> =>
+      const receive = async (signal: AbortSignal): Promise<object | undefined> =>
         await server.receive(request as never, { custom: { signal, meta, client } });
       const response = await running.run(receive, cancellation.signal);
-      if (!cancellation.signal.aborted) send(response);
+      if (cancellation.signal.aborted) return;
+      if (response) send(response);
+      // tmcp gives nothing for a request that it cannot read, and the client would wait for ever.
+      else refuse(request.id, -32600, "Invalid request: check its id, its params and any progressToken");
     } catch {
       refuse(request.id, -32600, "Invalid request");
     } finally {
+      clearInterval(progress);
       pending.delete(request.id);
       if (pending.size === 0) onIdle?.();
     }
@@ -87,6 +93,16 @@ export async function connect(server: Server): Promise<void> {
     });
   });
   await running.stop();
+}
+
+/** Keeps a client from timing out while a model thinks or a person decides. The progress is in seconds, with no total. */
+function reportProgress(progressToken: Json | undefined, cancelled: AbortSignal): NodeJS.Timeout | undefined {
+  if (typeof progressToken !== "string" && typeof progressToken !== "number") return;
+  let progress = 0;
+  return setInterval(() => {
+    progress += PROGRESS_EVERY_MS / 1000;
+    if (!cancelled.aborted) send({ method: "notifications/progress", params: { progressToken, progress } });
+  }, PROGRESS_EVERY_MS);
 }
 
 function takeResponse(server: Server, response: JsonObject): void {
