@@ -1,68 +1,32 @@
-// JSON POSTs through ky, which owns the retries. Bodies stay Node streams: web streams would double a call's cost.
+// JSON POSTs. Bodies stay Node streams: web streams would double a call's cost.
 
 import { Buffer } from "node:buffer";
 import type { IncomingMessage } from "node:http";
-import ky, { HTTPError } from "ky";
 import { PluginError } from "../errors.ts";
 import { networkFailure } from "./failures.ts";
+import type { Reply } from "./reply.ts";
+import type { Retries } from "./retry.ts";
 import { type Post, send } from "./transport.ts";
 
-export interface Retries {
-  limit: number;
-  statuses: number[];
-  /** A longer wait than this is not worth starting: the reply is returned instead. */
-  maxWaitMs(): number;
-}
-
-export interface Reply {
-  status: number;
-  header(name: string): string | undefined;
-  /** The body as it arrives. Throws once it passes `maxBytes`. */
-  chunks(maxBytes: number): AsyncIterable<Uint8Array>;
-  text(maxBytes: number): Promise<string>;
-}
-
-const FIRST_BACKOFF_MS = 500;
+export { type Reply, retryAfterMs } from "./reply.ts";
 
 /** Resolves with any HTTP status. Throws the signal's reason when aborted, else a `PluginError`. */
 export async function postJson(post: Post, retries?: Retries): Promise<Reply> {
   const headers = { "content-type": "application/json", "user-agent": "tripod", ...post.headers };
-  let reply: Reply | undefined;
   let message: IncomingMessage | undefined;
-  let waitMs = 0;
-  try {
-    await ky.post(post.url, {
-      signal: post.signal,
-      timeout: false,
-      throwHttpErrors: (status) => retries?.statuses.includes(status) ?? false,
-      retry: {
-        limit: retries?.limit ?? 0,
-        methods: ["post"],
-        delay: () => waitMs,
-        shouldRetry: ({ error, retryCount }) => {
-          if (!(error instanceof HTTPError) || !reply || !retries) return false;
-          waitMs = retryAfterMs(reply) ?? FIRST_BACKOFF_MS * 2 ** (retryCount - 1);
-          return waitMs <= retries.maxWaitMs();
-        },
-      },
-      fetch: async () => {
-        message?.destroy();
-        message = await send({ ...post, headers });
-        reply = toReply(message, post);
-        return new Response(null, { status: reply.status });
-      },
-    });
-  } catch (error) {
-    if (!(error instanceof HTTPError)) throw explain(error, post);
+  async function attempt(): Promise<Reply> {
+    message?.destroy();
+    message = await send({ ...post, headers });
+    return toReply(message, post);
   }
-  return reply as Reply;
-}
-
-/** ky reads neither `retry-after-ms` nor fractions of a second. */
-export function retryAfterMs(reply: Reply): number | undefined {
-  const after = reply.header("retry-after") ?? "";
-  const readings = [Number(reply.header("retry-after-ms") || NaN), Number(after || NaN) * 1000];
-  return [...readings, Math.max(0, Date.parse(after) - Date.now())].find((ms) => ms >= 0);
+  try {
+    const first = await attempt();
+    if (!retries?.statuses.includes(first.status)) return first;
+    const { retry } = await import("./retry.ts");
+    return await retry(first, attempt, post, retries);
+  } catch (error) {
+    throw explain(error, post);
+  }
 }
 
 function toReply(message: IncomingMessage, post: Post): Reply {

@@ -1,7 +1,7 @@
 // One POST over node:http. Node's own fetch drops an idle connection within seconds and ignores HTTPS_PROXY.
 
 import http from "node:http";
-import https from "node:https";
+import process from "node:process";
 import { getProxyForUrl } from "proxy-from-env";
 import { hasCode } from "../files.ts";
 import { pool } from "./pool.ts";
@@ -25,7 +25,7 @@ export async function send(post: Post): Promise<http.IncomingMessage> {
   return new Promise((resolve, reject) => {
     // Explicit, because NODE_TLS_REJECT_UNAUTHORIZED may come from a workspace's `.env`.
     const options = { method: "POST", headers: post.headers, agent, rejectUnauthorized: true };
-    const request = (url.protocol === "https:" ? https : http).request(url, options);
+    const request = moduleFor(url).request(url, options);
     const abort = (): void => {
       // Behind a stalled proxy the request has no socket yet, and would report nothing.
       reject(signal.reason);
@@ -58,8 +58,13 @@ export class ProxyFailure extends Error {
   }
 }
 
+/** Loading TLS takes milliseconds, which a local server's caller need not pay. */
+function moduleFor(url: URL): Pick<typeof http, "request" | "Agent"> {
+  return url.protocol === "https:" ? process.getBuiltinModule("node:https") : http;
+}
+
 function direct({ url, once }: Post): http.Agent {
-  const { Agent } = url.protocol === "https:" ? https : http;
+  const { Agent } = moduleFor(url);
   return once ? new Agent() : pooled(url.protocol, () => new Agent({ keepAlive: true, keepAliveMsecs: 15_000 }));
 }
 
