@@ -7,7 +7,7 @@ import { cleanUp } from "../support/sandbox.ts";
 import { benchLargeAnswers, benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";
 import { benchInterfaces } from "./interfaces.ts";
 import { printTable } from "./measure.ts";
-import { benchDefinitions, benchDshBoot, benchServerStart, benchValidation } from "./start-up.ts";
+import { benchDefinitions, benchDshBoot, benchFirstCall, benchServerStart, benchValidation } from "./start-up.ts";
 
 // The Node that DSH runs on, and Deno.
 const runtimes = Object.entries(RUNTIMES).slice(-2);
@@ -20,6 +20,7 @@ async function onEach(bench) {
 
 const PARTS = {
   start: () => onEach(benchServerStart),
+  first: () => onEach(benchFirstCall),
   boot: benchDshBoot,
   // Mostly waiting, so the runtimes can share the minute.
   link: async () => (await Promise.all(runtimes.map((runtime) => benchSlowLink(...runtime)))).flat(),

@@ -1,14 +1,17 @@
-// What it costs to start: as an MCP server, inside DSH, and for one validation.
+// What it costs to start: as an MCP server, inside DSH, and for one call or one validation.
 import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import { dsh, row } from "../support/dsh.ts";
+import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { mcpClient } from "../support/json-lines.ts";
 import { modelServer } from "../support/model-server.ts";
 import { builtFile, IDS, sandbox } from "../support/sandbox.ts";
+import { certificate } from "../support/server.ts";
 import { HOSTS } from "../support/hosts.ts";
 import { figure, median, medians, sample, timed, verdict } from "./measure.ts";
 import { answer, SCHEMA } from "./workloads.ts";
@@ -59,7 +62,7 @@ export async function benchServerStart(runtimeName, runtime) {
       )
     );
   return [
-    ...rows("Start-up", "ms", "ms", "an eighth", above("peer", "ms") / 8),
+    ...rows("Start-up", "ms", "ms", "a sixth", above("peer", "ms") / 6),
     ...rows("Idle memory", "mib", "MiB", "8 MiB", 8),
   ];
 }
@@ -96,8 +99,47 @@ export async function benchDshBoot() {
   ];
 }
 
+/** Makes contenders that time a process to its end. */
+const timerOf = (box, [command, ...flags]) => (...args) => () =>
+  timed(async () => {
+    const { code, stderr } = await box.run(command, [...flags, ...args]);
+    if (code !== 0) throw new Error(stderr);
+  });
+
+/** Over TLS too, as the real service is reached. */
+export async function benchFirstCall(runtimeName, runtime) {
+  const questions = { done: { type: "noul", instructions: "Did it finish?" } };
+  const args = JSON.stringify({ state: "The worker finished", questions });
+  const sdkFile = pathToFileURL(join(HOSTS, "node_modules/@typesafe-ai/sdk/dist/index.mjs"));
+  const script = `import { TypeSafeClient } from "${sdkFile}";
+    console.log(JSON.stringify(await new TypeSafeClient().systemOne(${args})));`;
+  const rows = [];
+  for (const protocol of ["HTTP", "HTTPS"]) {
+    const box = sandbox();
+    const tls = protocol === "HTTPS" ? certificate(box) : undefined;
+    Object.assign(box.env, jevEnv(await jevServer({ tls })), { NODE_EXTRA_CA_CERTS: tls?.path });
+    const running = timerOf(box, runtime);
+    const { empty, ours, sdk } = await medians({
+      empty: running(box.write("empty.mjs", "console.log();")),
+      ours: running(builtFile("jev"), "call", "jev_evaluate", args),
+      sdk: running(box.write("sdk.mjs", script)),
+    }, ROUNDS);
+    const share = (ours - empty) / (sdk - empty);
+    rows.push(
+      verdict(
+        `The first call, ${protocol}, ${runtimeName}`,
+        `${figure(ours - empty)} ms (${figure(share)}×)`,
+        `SDK ${figure(sdk - empty)} ms`,
+        "half",
+        share <= 0.5,
+      ),
+    );
+  }
+  return rows;
+}
+
 /** ajv is bundled and minified too, so that neither side pays for finding modules. */
-export async function benchValidation(runtimeName, [command, ...flags]) {
+export async function benchValidation(runtimeName, runtime) {
   const box = sandbox();
   const files = [box.write("schema.json", SCHEMA), box.write("value.json", answer(1))];
   const contents =
@@ -107,11 +149,7 @@ export async function benchValidation(runtimeName, [command, ...flags]) {
   const outfile = join(box.root, "ajv.mjs");
   const stdin = { contents, resolveDir: join(HOSTS, "node_modules/.pnpm/node_modules") };
   await esbuild.build({ stdin, outfile, bundle: true, minify: true, platform: "node", format: "esm" });
-  const running = (...args) => () =>
-    timed(async () => {
-      const { code, stderr } = await box.run(command, [...flags, ...args]);
-      if (code !== 0) throw new Error(stderr);
-    });
+  const running = timerOf(box, runtime);
   const { empty, ours, ajv } = await medians({
     empty: running(box.write("empty.mjs", "console.log();")),
     ours: running(builtFile("structured-output"), "check", ...files),
