@@ -143,21 +143,19 @@ suite("Advisor in DSH", (test) => {
   }
 
   test("a subagent and the policy never stop even always", async () => {
-    const { model, host } = await start({ approvalMode: "always" }, [delegate()]);
-    model.childScript.push(ask());
+    const { model, host } = await start({ approvalMode: "always" }, [ask()]);
     const web = await host.web();
-    const parent = await web.open();
-    await parent.say("Go");
-    await until(async () =>
-      model.toChildren().length === 2 && /subagent-settled/.test(JSON.stringify(await parent.events()))
-    );
-    assert.match(toolResults(model.toChildren()[1])[0], /"denied".*subagent/);
-    await parent.say("Anything else?");
-    model.script.push(ask());
     const chat = await web.open();
     await chat.command("/permission danger-full-access");
     await chat.say("Go");
     assert.match(lastResults(model)[0], /"denied".*policy is never/);
+
+    // Last, since the turn in which the child wakes its parent would take another's step of the script.
+    model.script.push(delegate());
+    model.childScript.push(ask());
+    await (await web.open()).say("Go");
+    await until(() => model.toChildren().length === 2);
+    assert.match(toolResults(model.toChildren()[1])[0], /"denied".*subagent/);
     assert.equal(model.to("big"), []);
   });
 

@@ -32,8 +32,11 @@ suite("installing with npm", (test) => {
     const cwd = copyCheckout(machine.box);
     for (const stray of ["signing-key.pem", "dist/release/SHA256SUMS"]) machine.box.write(stray, "stray", cwd);
     const [{ filename, files }] = JSON.parse(await machine.succeed("npm", ["pack", "--json"], { cwd }));
-    assert.equal(files.map(({ path }) => path).filter((path) => !/^dist\/all\/|\.mjs$/.test(path)), [
+    assert.equal(files.map(({ path }) => path).filter((path) => !/^dist\/all\/|\.mjs$/.test(path)).sort(), [
       "LICENSE",
+      ...IDS.toSorted().flatMap((id) =>
+        ["icon.svg", "locale/en.json", "locale/zh.json"].map((name) => `dist/${id}/${name}`)
+      ),
       "package.json",
     ]);
     await assertCommands(machine, join(cwd, filename));
