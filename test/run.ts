@@ -1,10 +1,11 @@
 // Runs the test files side by side, each in a process of its own: `run.ts <unit|hosts|all> [part of a name]`.
 import { spawn } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
+import { tryParse } from "../src/lib/json.ts";
 import { install } from "./support/hosts.ts";
 import { ROOT } from "../.ci/setup.mjs";
 
@@ -37,11 +38,20 @@ function jobsOf(file) {
 /** A file that hangs must not hold up the rest. */
 const MAX_FILE_MS = 5 * 60_000;
 
+const CACHE = join(ROOT, ".cache/tests");
+const DURATIONS = join(CACHE, "durations.json");
+mkdirSync(CACHE, { recursive: true });
+/** How long each job took when it last ran. */
+const durations = existsSync(DURATIONS) && tryParse(readFileSync(DURATIONS, "utf8")) || {};
+const nameOf = ({ file, version }) => `${file}${version ? ` on DSH ${version}` : ""}`;
+const expectedMs = (job) =>
+  durations[nameOf(job)] ?? job.needs.reduce((ms, host) => ms + (host.startsWith("DSH") ? 25_000 : 10_000), 1000);
+
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
 async function run({ file, version }) {
   const started = Date.now();
-  const env = { ...process.env, ...(version && { TRIPOD_DSH_VERSION: version }) };
+  const env = { ...process.env, TRIPOD_TEST_CACHE: CACHE, ...(version && { TRIPOD_DSH_VERSION: version }) };
   const child = spawn(process.execPath, ["--import", "tsx", file], {
     cwd: ROOT,
     env,
@@ -55,13 +65,14 @@ async function run({ file, version }) {
   const [total, passed] = ["Total", "Passed"].map((word) =>
     Number(new RegExp(`${word}: +(\\d+)`).exec(text)?.[1] ?? 0)
   );
-  const skips = text.match(/Skipped ".*/g) ?? [];
+  const skips = text.match(/(Skipped "|SKIPPED: ).*/g) ?? [];
   const failed = total - passed || Number(code !== 0 || total + skips.length === 0);
   totals.passed += passed;
   totals.failed += failed;
   totals.skipped += skips.length;
-  const name = `${file}${version ? ` on DSH ${version}` : ""}`;
-  console.log(`${failed ? "FAIL" : "ok  "}  ${name}: ${passed} in ${((Date.now() - started) / 1000).toFixed(1)} s`);
+  const name = nameOf({ file, version });
+  durations[name] = Date.now() - started;
+  console.log(`${failed ? "FAIL" : "ok  "}  ${name}: ${passed} in ${(durations[name] / 1000).toFixed(1)} s`);
   for (const line of failed ? [text] : skips) console.log(`      ${line}`);
 }
 
@@ -70,13 +81,14 @@ const wanted = new Set(jobs.flatMap(({ needs, likes = [] }) => [...needs, ...lik
 const missing = new Map([...wanted].map((host) => [host, install(host)]).filter(([, cause]) => cause));
 // The slow ones first, so that no core waits for the last of them.
 const queue = jobs.filter(({ needs }) => !needs.some((host) => missing.has(host)))
-  .sort((a, b) => b.needs.length - a.needs.length);
+  .sort((a, b) => expectedMs(b) - expectedMs(a));
 totals.skipped += jobs.length - queue.length;
 
 // One more than there are cores, since the tests spend much of their time waiting.
 await Promise.all(Array.from({ length: availableParallelism() + 1 }, async () => {
   while (queue.length > 0) await run(queue.shift());
 }));
+writeFileSync(DURATIONS, JSON.stringify(durations));
 
 for (const [host, cause] of missing) console.log(`Not tested with ${host}: ${cause}.`);
 console.log(`${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import * as assert from "uvu/assert";
 import { CODE_PRESET, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
 import { callTool, delegate, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
-import { sandbox, until } from "../support/sandbox.ts";
+import { sandbox, shared, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const schema = {
@@ -30,15 +30,27 @@ function waitingForChild(model, meanwhile) {
 }
 
 suite("Structured Output in DSH", (test) => {
+  const standard = shared(test, async () => {
+    const running = await start(["standard", "code"]);
+    return { ...running, web: await running.host.web() };
+  });
+  /** A running DSH with Structured Output on, whose model has forgotten the earlier tests. */
+  async function playing(script) {
+    const running = await standard();
+    running.model.requests.length = 0;
+    running.model.script.splice(0, Infinity, ...script);
+    return running;
+  }
+
   test("sends back prose and invalid answers, ends on a valid one, and fails after four attempts", async () => {
-    const { model, host } = await start(["standard"], [
+    const { model, web } = await playing([
       "Prose.",
       answer(1),
       // DSH 0.2 fails the turn on broken JSON, before any tool sees it.
       IS_OLD ? callTool("StructuredOutput", '{"n": 2') : answer([]),
       answer(2),
     ]);
-    const chat = await (await host.web()).open();
+    const chat = await web.open();
     assert.is((await chat.command(`/json-schema ${JSON.stringify(schema)}`)).kind, "success");
     assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 4]);
     const { description, parameters } = answerTool(model.requests[0]);
@@ -116,11 +128,10 @@ suite("Structured Output in DSH", (test) => {
     "works in Code Mode, under the name that it had in DSH 0.1, and nothing runs after the answer",
     async () => {
       const program = (code) => callTool("run_code", { code, description: "Answer" });
-      const { box, model, host } = await start(["code", "standard"], [
+      const { box, model, web } = await playing([
         program("await tools.StructuredOutput({ n: 1 })"),
         program("await tools.StructuredOutput({ n: 2 })"),
       ]);
-      const web = await host.web();
       const chat = await web.open(CODE_PRESET);
       await chat.command("/json-schema schema.json");
       assert.equal([(await chat.say("Go")).kind, model.requests.length], ["completed", 2]);
@@ -194,9 +205,9 @@ suite("Structured Output in DSH", (test) => {
     });
 
     test("the command reads a file from the folder that the model has moved to", async () => {
-      const { box, host } = await start(["standard"], [callTool("working_directory", { cd: "sub" })]);
+      const { box, web } = await playing([callTool("working_directory", { cd: "sub" })]);
       box.write("sub/schema.json", { type: "object", required: ["moved"] });
-      const chat = await (await host.web()).open();
+      const chat = await web.open();
       await chat.say("Go");
       await chat.command("/json-schema schema.json");
       assert.match((await chat.command("/json-schema show")).text, "moved");

@@ -14,6 +14,23 @@ export const IS_OLD = DSH === "0.1";
 /** The preset in which the model writes programs. */
 export const CODE_PRESET = IS_OLD ? "code" : "ptc";
 
+/** Set by the test runner. Without it, as in the benchmarks, DSH starts with all its rows and no shared cache. */
+const CACHE = process.env.TRIPOD_TEST_CACHE;
+
+/** Rows that no test needs: telemetry, other vendors' models, and panels that hold none of our cards. */
+const UNUSED_ROWS = `llm-pi-ai session-telemetry-otel message-feedback ui-message-feedback command-feedback client-hmr
+  session-log-download ui-trajectory ui-goal ui-jobs ui-workflow-run ui-cordis ui-plan ui-subagent ui-reference
+  otel desktop-product-telemetry product-analytics open-in-app ui-open-in-app terminal-controller ui-schedule
+  ui-sidebar-documentpreview ui-sidebar-browser ui-sidebar-terminal ui-sidebar-files ui-settings-session-log`
+  .split(/\s+/);
+
+const cachesFor = (version) =>
+  CACHE && {
+    NODE_COMPILE_CACHE: join(CACHE, "compiled"),
+    PKG_NATIVE_CACHE_PATH: CACHE,
+    NODE_OPTIONS: version === "0.2" ? `-r ${JSON.stringify(join(ROOT, "test/support/unpack-once.cjs"))}` : undefined,
+  };
+
 /** Defines a test that runs a program of the model's, which newer DSH does only in a sandbox. */
 export function withPrograms(test, name, body) {
   if (IS_OLD || process.platform !== "linux" || onPath("bwrap")) test(name, body);
@@ -47,6 +64,7 @@ export function dsh(box, model, rows, version = DSH) {
   const home = join(box.home, ".dsh");
   const [command, ...first] = dshCommand(version);
   Object.assign(box.env, {
+    ...cachesFor(version),
     DSH_HOME: home,
     DSH_TELEMETRY_DISABLED: "1",
     DEEPSEEK_API_KEY: "stand-in",
@@ -56,7 +74,7 @@ export function dsh(box, model, rows, version = DSH) {
   });
   // One makes a request of its own, and the other uploads the conversation. JSON is YAML too.
   const quiet = ["session-title-llm", ...version === "0.1" ? [] : ["session-log-deepseek"]];
-  box.write("cordis.patch.yml", quiet.map((id) => ({ id, disabled: true })), home);
+  box.write("cordis.patch.yml", [...quiet, ...CACHE ? UNUSED_ROWS : []].map((id) => ({ id, disabled: true })), home);
   /** Replaces the rows; a running DSH takes that in live. */
   function patch(rows) {
     for (const name of ["web", "headless"]) box.write(`profiles/${name}/cordis.patch.yml`, [{ insert: rows }], home);

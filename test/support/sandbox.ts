@@ -32,6 +32,28 @@ export async function cleanUp() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
 }
 
+/**
+ * Shares what `create` starts between the tests of a suite: the first to call the returned function starts it, and it
+ * stops after the last. Each test opens its own conversation, and leaves the settings as it found them.
+ */
+export function shared(test, create) {
+  let created;
+  const kept = [];
+  test.after(() => {
+    cleanups.push(...kept);
+    return cleanUp();
+  });
+  async function start() {
+    const before = cleanups.length;
+    try {
+      return await create();
+    } finally {
+      kept.push(...cleanups.splice(before));
+    }
+  }
+  return () => created ??= start();
+}
+
 export function sandbox(variables = {}) {
   const root = mkdtempSync(join(scratch, "box-"));
   const [home, workspace] = [join(root, "home"), join(root, "work space")];
@@ -101,9 +123,9 @@ export function sandbox(variables = {}) {
   };
 }
 
-/** Polls until `probe` gives something truthy, and returns that. */
+/** Polls until `probe` gives something truthy, and returns that. Ever less often, since a probe takes a busy host's time. */
 export async function until(probe, what = String(probe), timeout = 30_000) {
-  for (const end = Date.now() + timeout; Date.now() < end; await sleep(40)) {
+  for (let end = Date.now() + timeout, ms = 20; Date.now() < end; await sleep(ms = Math.min(ms * 1.5, 150))) {
     const value = await probe();
     if (value) return value;
   }
