@@ -64,7 +64,6 @@ export function dsh(box, model, rows, version = DSH) {
   const home = join(box.home, ".dsh");
   const [command, ...first] = dshCommand(version);
   Object.assign(box.env, {
-    ...cachesFor(version),
     DSH_HOME: home,
     DSH_TELEMETRY_DISABLED: "1",
     DEEPSEEK_API_KEY: "stand-in",
@@ -80,12 +79,14 @@ export function dsh(box, model, rows, version = DSH) {
     for (const name of ["web", "headless"]) box.write(`profiles/${name}/cordis.patch.yml`, [{ insert: rows }], home);
   }
   if (rows) patch(rows);
-  const run = (args, options) => box.run(command, [...first, ...args], options);
+  // For DSH alone: the other programs in the sandbox start as a user's would.
+  const cached = (options) => ({ ...options, env: { ...cachesFor(version), ...options?.env } });
+  const run = (args, options) => box.run(command, [...first, ...args], cached(options));
   return {
     home,
     patch,
     run,
-    start: (args, options) => box.start(command, [...first, ...args], options),
+    start: (args, options) => box.start(command, [...first, ...args], cached(options)),
     headless: (task, env, flags = []) => run(["--profile", "headless", ...flags, task], { env }),
     async web(env) {
       const started = this.start([...webArguments(version, box.root), "--no-open", "--port", "0"], { env });
