@@ -43,7 +43,7 @@ export async function newMachine(version = DSH) {
     const code = readFileSync(builtFile(id), "utf8");
     const path = box.write(
       `下载 folder/${id}.mjs`,
-      version ? code.replace(/version:"[^"]+",cards:/, `version:"${version}",cards:`) : code,
+      version ? code.replace(/version:"[^"]+",schemas:/, `version:"${version}",schemas:`) : code,
       box.root,
     );
     return {
