@@ -39,7 +39,7 @@ suite("installing into Codex", (test) => {
 
     await newer.succeed("uninstall", "codex");
     assert.equal([configOf(codex).trim(), existsSync(join(codex.home, "tripod/advisor"))], [before.trim(), false]);
-    assert.match(await newer.succeed("doctor"), /neither DSH nor Codex[^]*ok +Asks big/);
+    assert.match(await newer.succeed("doctor"), /in no harness[^]*ok +Asks big/);
     assert.match(await newer.succeed("log"), id);
   });
 
