@@ -37,8 +37,17 @@ export function commandsOf(plugin: Plugin): Command[] {
     },
     {
       name: "config",
-      operands: ["[set|unset]", "[key]", "[value]"],
+      operands: ["[get|set|unset|confirm]", "[key]", "[value]"],
+      options: { for: "harness" },
       summary: "Show or change the settings. A secret is read from stdin and never printed.",
+      details: [
+        "config                      Show and explain every setting.",
+        "config get <key>            Print the value in force. Exits with 1 if there is none.",
+        "config set <key> <value>    Save a value.",
+        "config unset <key>          Remove one.",
+        "config confirm <key> [url]  Let the stored key go to a new address, by default the one in force.",
+        "--for <harness>             Read or change what holds in that harness only.",
+      ].join("\n"),
       run: async (invocation) => (await import("./config.ts")).config(plugin, invocation),
     },
     {

@@ -4,22 +4,58 @@ import { join } from "node:path";
 import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
 import { createHost } from "../core/create-host.ts";
+import { isBlank, type SecretField } from "../core/fields.ts";
 import type { Host } from "../core/host.ts";
+import { addressKeyOf } from "../core/key-rule.ts";
 import type { Plugin } from "../core/plugin.ts";
-import { commandLine } from "../lib/shell.ts";
+import { isGranted } from "../lib/granted.ts";
+import { commandLine, shellWord } from "../lib/shell.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
+import { ownSettings, settingsIn } from "./settings-layers.ts";
 
 /** `harnessId` names the harness that makes the call, where one does. */
-export function standaloneHost(plugin: Plugin, bundle: Bundle, _harnessId?: string): Host {
+export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: string): Host {
+  const { fields } = plugin;
+  // A variable that Deno's flags leave out is only optional if it stands in for a setting.
+  const isHidden = (name: string): boolean =>
+    Object.values(fields).some(({ fromEnv }) => fromEnv?.name === name) && !isGranted({ name: "env", variable: name });
+  /** With `--for` where a value for all harnesses would not reach this one. */
+  function command(action: string, key: string, value?: string): string {
+    const field = fields[key];
+    const own = harnessId ? ownSettings(readSettingsFile(plugin), harnessId) : {};
+    const steering = Object.values(fields).flatMap((other) =>
+      other.kind === "secret" && (other === field || other.boundTo.includes(key)) ? other.boundTo : []
+    );
+    const isOwn = [key, ...steering].some((name) => !isBlank(own[name]));
+    return `run \`${commandLine(bundle)} config ${
+      [action, key, value ?? [], isOwn ? `--for ${harnessId}` : []].flat().join(" ")
+    }\``;
+  }
+  const stored = () => settingsIn(fields, readSettingsFile(plugin), harnessId);
   return createHost(plugin, {
-    stored: () => readSettingsFile(plugin),
+    stored,
     place: () => settingsPath(plugin),
-    variable: (name) => process.env[name],
-    secretSources: (key, variable) => [
-      [`the environment (${variable})`, process.env[variable]],
-      [`the settings file ${settingsPath(plugin)}`, readSettingsFile(plugin)[key]],
-    ],
-    howToSet: (key, value) => `run \`${commandLine(bundle)} config set ${key}${value ? ` ${value}` : ""}\``,
+    variable: (name) => isHidden(name) ? undefined : process.env[name],
+    async secretSources(key, variable, target) {
+      const file = readSettingsFile(plugin);
+      const { storedKey } = await import("./file-keys.ts");
+      return [
+        [`the environment (${variable})`, process.env[variable], {
+          confirmedFor: file.givenFor?.[variable]?.addresses,
+        }],
+        [`the settings file ${settingsPath(plugin)}`, ...storedKey(fields, file, harnessId, key, target)],
+      ];
+    },
+    howToSet: (key, value) => command("set", key, value),
+    howToConfirm(key, { address }, { isStored }) {
+      if (isStored) {
+        return `${
+          command("confirm", key, shellWord(address!))
+        }. \`config set ${key}\` replaces it, and \`unset\` removes it`;
+      }
+      const addressKey = addressKeyOf(fields, fields[key] as SecretField)!;
+      return command("set", addressKey, shellWord(String(stored()[addressKey])));
+    },
     dataDir: () => join(tripodHome(), plugin.id),
   });
 }

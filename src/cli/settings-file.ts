@@ -3,12 +3,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "../core/plugin.ts";
-import type { StoredSettings } from "../core/settings.ts";
 import { messageOf, PluginError } from "../lib/errors.ts";
 import { readText, writeAtomically } from "../lib/files.ts";
 import { homeFolder } from "../lib/homes.ts";
 import { isObject, tryParse } from "../lib/json.ts";
 import { withLock } from "../lib/lock.ts";
+import type { SettingsFile } from "./settings-layers.ts";
 
 const MAX_BYTES = 64 * 1024;
 
@@ -20,7 +20,7 @@ export function settingsPath(plugin: Plugin): string {
   return join(tripodHome(), `${plugin.id}.json`);
 }
 
-export function readSettingsFile(plugin: Plugin): StoredSettings {
+export function readSettingsFile(plugin: Plugin): SettingsFile {
   const path = settingsPath(plugin);
   try {
     if (!statSync(path, { throwIfNoEntry: false })) return {};
@@ -29,14 +29,22 @@ export function readSettingsFile(plugin: Plugin): StoredSettings {
     if (!isObject(stored)) {
       throw new Error("it is not a JSON object (look for a comment, a stray comma or a missing quote)");
     }
+    if (!isMapOf(stored.for, isObject)) throw new Error('"for" must hold an object of settings for each harness');
+    if (!isMapOf(stored.givenFor, (entry) => isObject(entry) && Array.isArray(entry.addresses))) {
+      throw new Error('each entry of "givenFor" must have a list of addresses');
+    }
     return stored;
   } catch (error) {
     throw new PluginError("invalid_settings", `${path} cannot be read: ${messageOf(error)}. Correct or delete it.`);
   }
 }
 
+function isMapOf(value: unknown, fits: (entry: unknown) => boolean): boolean {
+  return value === undefined || (isObject(value) && Object.values(value).every(fits));
+}
+
 /** Changes the file under a lock, so that two processes keep each other's changes. */
-export async function editSettingsFile<T>(plugin: Plugin, edit: (stored: StoredSettings) => T): Promise<T> {
+export async function editSettingsFile<T>(plugin: Plugin, edit: (stored: SettingsFile) => T): Promise<T> {
   const path = settingsPath(plugin);
   try {
     return await withLock(`${path}.lock`, () => {

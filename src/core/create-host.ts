@@ -1,10 +1,12 @@
 // Makes a `Host` of the few things in which harnesses differ.
 
 import { PluginError } from "../lib/errors.ts";
-import { isBlank, secretsOf, variableOf } from "./fields.ts";
+import { isCleartext } from "../lib/http/endpoint.ts";
+import { isUnset, type SecretField } from "./fields.ts";
 import type { Host, Secret } from "./host.ts";
+import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targetOf } from "./key-rule.ts";
 import type { Plugin } from "./plugin.ts";
-import { resolveSettings, type StoredSettings, valuesOf } from "./settings.ts";
+import { resolveSettings, type StoredSettings } from "./settings.ts";
 
 export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models"> {
   stored(): StoredSettings;
@@ -12,31 +14,63 @@ export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" 
   place(): string;
   variable(name: string): string | null | undefined;
   /** Each place that may hold the secret, the first that does winning. */
-  secretSources(key: string, variable: string): SecretSource[] | Promise<SecretSource[]>;
+  secretSources(key: string, variable: string, target: KeyTarget): SecretSource[] | Promise<SecretSource[]>;
   /** In place of "set `key` in `place`". `variable` is given for a secret. */
   howToSet?(key: string, value: string | undefined, variable: string | undefined): string | undefined;
+  /** How the user lets a key go to a new address, as a clause. Without it, by setting the address and the key anew. */
+  howToConfirm?(key: string, target: KeyTarget, terms: KeyTerms): string;
 }
 
-export type SecretSource = [source: string, value: unknown];
+/** Without terms, the key is from the environment. */
+export type SecretSource = [source: string, value?: unknown, terms?: KeyTerms];
 
 export function createHost(plugin: Plugin, parts: HostParts): Host {
-  const { stored, place, variable, secretSources, howToSet, ...lent } = parts;
-  function variableFor(key: string): string | undefined {
-    const field = secretsOf(plugin.fields).find(([name]) => name === key)?.[1];
-    return field && variableOf(field, valuesOf(plugin.fields, stored()));
+  const { stored, place, variable, secretSources, howToSet, howToConfirm, ...lent } = parts;
+  function env(name: string): string | undefined {
+    const value = variable(name);
+    return isUnset(value) ? undefined : value?.trim();
+  }
+  function targetFor(key: string): KeyTarget | undefined {
+    const field = plugin.fields[key];
+    return field?.kind === "secret" ? targetOf(plugin.fields, field, stored(), env) : undefined;
+  }
+  async function release(key: string, target: KeyTarget, found: SecretSource): Promise<Secret> {
+    const [secret, { address }] = [toSecret(found), target];
+    if (!address) return secret;
+    const givenFor = found[2]?.givenFor ?? await addressesOnRecord(lent.dataDir(), secret.value, address);
+    const terms = { ...found[2], givenFor };
+    if (mayGo(terms, target)) return secret;
+    const addressKey = addressKeyOf(plugin.fields, plugin.fields[key] as SecretField);
+    const step = howToConfirm?.(key, target, terms) ?? `set both ${addressKey} and ${key} in ${place()}`;
+    throw new KeyHeldError(secret.source, target, givenFor ?? [], step);
   }
   return {
     ...lent,
-    settings: () => resolveSettings(plugin.fields, stored(), place),
+    settings: () => resolveSettings(plugin.fields, stored(), place, env),
     async secret(key) {
-      const name = variableFor(key);
-      const found = name && (await secretSources(key, name)).find(([, value]) => !isBlank(value));
-      return found ? toSecret(found) : undefined;
+      const target = targetFor(key);
+      if (!target?.variable) return undefined;
+      const found = (await secretSources(key, target.variable, target)).find(([, value]) => !isUnset(value));
+      return found && release(key, target, found);
     },
-    env: (name) => variable(name)?.trim() || undefined,
+    env,
     howToSet: (key, value) =>
-      howToSet?.(key, value, variableFor(key)) ?? `set ${key}${value ? ` to ${value}` : ""} in ${place()}`,
+      howToSet?.(key, value, targetFor(key)?.variable) ?? `set ${key}${value ? ` to ${value}` : ""} in ${place()}`,
   };
+}
+
+/** A key that has no record yet was given for the address that stands beside it now. */
+async function addressesOnRecord(dataDir: string, key: string, address: string): Promise<string[] | undefined> {
+  const { recordFirstAddress, recordOf } = await import("./key-records.ts");
+  const known = recordOf(dataDir, key);
+  // No key goes over plain HTTP, and none is tied to an address that has to be corrected.
+  if (known || isCleartext(new URL(address))) return known?.addresses;
+  try {
+    recordFirstAddress(dataDir, key, address);
+  } catch {
+    // A read-only home, as in a container, remembers nothing and must still work.
+  }
+  return recordOf(dataDir, key)?.addresses;
 }
 
 /** Trims a key, and refuses one that cannot go in a header before an HTTP library quotes it in an error. */

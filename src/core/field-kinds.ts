@@ -24,10 +24,12 @@ const KINDS: { [Name in Field["kind"]]: Kind<Field & { kind: Name }> } = {
   service: LINE,
   model: LINE,
   url: {
-    fits: (value) => matching(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?$/i)(value) && URL.canParse(String(value)),
+    // Azure needs this one query. Any other might hold a key, and addresses are shown and recorded.
+    fits: (value) =>
+      matching(/^https?:\/\/[^\s/@?#\\]+(\/[^\s?#]*)?(\?api-version=[\w.-]+)?$/i)(value) && URL.canParse(String(value)),
     expectation: () => ({
-      en: "must be an http(s) URL with no user name, password or query",
-      zh: "必须是 http(s) 地址，且不含用户名、密码或查询参数",
+      en: "must be an http(s) URL with no user name, password or query other than api-version",
+      zh: "必须是 http(s) 地址，且不含用户名、密码或 api-version 以外的查询参数",
     }),
   },
   presets: {

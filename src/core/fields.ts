@@ -11,7 +11,14 @@ interface Common extends Labelled {
   /** Which forms show the field: the cards of a harness with its own models and presets, or all others. */
   shownOn?: "cards" | "elsewhere";
   /** Shown only while the setting `key` is one of `is`. */
-  shownWhen?: { key: string; is: readonly string[] };
+  shownWhen?: Condition;
+  /** The variable that gives the value where the setting is empty, and `when` it does. Not for a secret. */
+  fromEnv?: { name: string; when?: Condition };
+}
+
+interface Condition {
+  key: string;
+  is: readonly string[];
 }
 
 export type Field =
@@ -23,8 +30,14 @@ export type Field =
     | { kind: "presets"; default: readonly string[] }
     | { kind: "toggle"; default: boolean }
     | { kind: "integer"; default: number; min: number; max: number; zeroAllowed?: boolean }
-    /** `clears`: settings that belonged to the earlier choice and must not outlive it. */
-    | { kind: "choice"; default: string; options: Record<string, Labelled>; clears?: readonly string[] }
+    /** `clears`: settings that belonged to the earlier choice and must not outlive it, unless the new one is in `keptBy`. */
+    | {
+      kind: "choice";
+      default: string;
+      options: Record<string, Labelled>;
+      clears?: readonly string[];
+      keptBy?: readonly string[];
+    }
     | SecretField
   );
 
@@ -32,8 +45,10 @@ export interface SecretField {
   kind: "secret";
   /** The variable or credential that holds it: one name, or one for each value of the setting `by`. */
   variable: string | { by: string; names: Record<string, string> };
-  /** The settings that decide where the secret is sent. Changing one drops a stored secret. */
+  /** The settings that decide where the secret is sent. The `url` among them is its address. */
   boundTo: readonly string[];
+  /** By variable: the address where that setting is empty. */
+  ownAddresses?: Record<string, string | undefined>;
 }
 
 export type Fields = Record<string, Field>;
@@ -49,6 +64,15 @@ export type SettingsOf<F> = { [Key in keyof F as F[Key] extends { kind: "secret"
 
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}
+
+/** Blank, or a reference to a variable that a client was meant to expand: `${A}`, `{env:A}`, `$A` or `%A%`. */
+export function isUnset(value: unknown): boolean {
+  return isBlank(value) || /^(\$\{[^}]*\}+|\{env:\w+\}|\$[A-Z_]+|%[A-Z_]+%)$/.test(String(value).trim());
+}
+
+export function holds(condition: Condition | undefined, values: Record<string, unknown>): boolean {
+  return !condition || condition.is.includes(values[condition.key] as string);
 }
 
 export function defaultOf(field: Field): unknown {

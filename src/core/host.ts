@@ -8,7 +8,10 @@ import type { User } from "./user.ts";
 export interface Host<Settings = unknown> {
   /** Read afresh each time. Throws when a value is invalid. */
   settings(): Settings;
-  /** Takes the key of a secret field. Undefined when it is not set. */
+  /**
+   * Takes the key of a secret field. Undefined when it is not set. Throws `KeyHeldError` when it was given for
+   * another address than the settings name at this moment, so read those in the same tick.
+   */
   secret(key: string): Promise<Secret | undefined>;
   /** A variable of the launch environment; never one from the workspace's `.env`. */
   env(name: string): string | undefined;

@@ -14,7 +14,7 @@ export interface Plugin<Settings = unknown> {
   /** An SVG path on a grid of 24, drawn as a line. */
   icon?: string;
   fields: Fields;
-  /** The variables that the plugin reads besides its secrets, for hosts that forward only what is named. */
+  /** The variables that the plugin reads besides those of its fields, for hosts that forward only what is named. */
   environment: string[];
   tools: Tool<Settings>[];
   skill?: Skill;
@@ -54,7 +54,9 @@ export function aboutOf(plugin: Plugin, version: string): Record<string, string>
 
 /** Every variable that the plugin itself reads. */
 export function environmentOf(plugin: Plugin): string[] {
-  return [...secretsOf(plugin.fields).flatMap(([, field]) => variablesOf(field)), ...plugin.environment];
+  const secrets = secretsOf(plugin.fields).flatMap(([, field]) => variablesOf(field));
+  const standIns = Object.values(plugin.fields).flatMap(({ fromEnv }) => fromEnv?.name ?? []);
+  return [...new Set([...secrets, ...standIns, ...plugin.environment])];
 }
 
 /** A plugin that is off or badly set up urges nothing; the cause is reported when a tool is called. */

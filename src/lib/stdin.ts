@@ -2,7 +2,6 @@
 
 import { Buffer } from "node:buffer";
 import process from "node:process";
-import { createInterface } from "node:readline/promises";
 import { PluginError } from "./errors.ts";
 
 export async function readStdin(maxBytes: number): Promise<string> {
@@ -18,6 +17,7 @@ export async function readStdin(maxBytes: number): Promise<string> {
 
 export async function readSecret(name: string): Promise<string> {
   if (!process.stdin.isTTY) return await readStdin(16 * 1024);
+  const { createInterface } = process.getBuiltinModule("node:readline/promises");
   // A terminal interface with no output does not echo.
   const terminal = createInterface({ input: process.stdin, terminal: true });
   process.stderr.write(`${name} (hidden): `);

@@ -72,8 +72,10 @@ browserSuite("DSH's settings cards", (test) => {
   });
 
   test("an invalid, stale or refused save is reported, and a key does not follow a new address", async () => {
-    const [first, second] = [await jevServer(), await jevServer({ key: "" })];
-    const ui = await visit(installed(await modelServer(), { jev: { provider: "custom", baseUrl: first.url } }));
+    const [first, second] = [await jevServer(), await jevServer()];
+    const host = installed(await modelServer(), { jev: { provider: "custom", baseUrl: first.url } });
+    const ui = await visit(host);
+    await ui.web.api("storeKey", "OPENROUTER_API_KEY", "dsh-own-key");
     const saved = () => ui.web.settings("tripod-jev");
     await ui.openPlugins();
     const card = await ui.card("Jev");
@@ -104,15 +106,34 @@ browserSuite("DSH's settings cards", (test) => {
     assert.is(await field(card, "Model").inputValue(), "jev-preview");
 
     await field(card, "Base URL").fill(second.url);
-    await card.getByText("Saving removes the stored JEV_CUSTOM_API_KEY.").waitFor();
+    await card.getByText(`JEV_CUSTOM_API_KEY was given for ${first.url}`).waitFor();
     assert.is(await ui.save(card), "Saved");
-    await ui.call("jev_check_connection");
-    assert.equal(second.requests.map(({ headers }) => headers.authorization), [undefined]);
+    assert.match(await ui.call("jev_check_connection"), /key_not_confirmed.*confirm or replace the key in .*Jev/);
+    assert.is(second.requests.length, 0);
+    await ui.press("Confirm", card);
+    assert.is(await ui.save(card), "Saved");
+    assert.match(await ui.call("jev_check_connection"), '"ok":true');
+
+    await field(card, "Model").fill("mine");
+    await ui.press("Remove", card);
+    await card.getByText("Saving removes the stored JEV_CUSTOM_API_KEY.").waitFor();
+    await ui.web.set("tripod-jev", { model: "theirs" });
+    assert.match(await ui.save(card), "Not saved");
+    await card.getByText("Saved elsewhere: theirs").waitFor();
+    assert.is(await ui.save(card), "Saved");
+    assert.match(await card.innerText(), "No key");
 
     // The row's own address must not show through for the next provider.
     await field(card, "Provider").selectOption("openrouter");
     assert.is(await ui.save(card), "Saved");
     assert.is((await saved()).value.baseUrl ?? "", "");
+
+    // A key that the card did not store cannot be removed there, and outlives one typed over it.
+    assert.is(await card.getByRole("button", { name: "Remove" }).count(), 0);
+    await field(card, "API key").fill(JEV_KEY);
+    assert.is(await ui.save(card), "Saved");
+    assert.match(await ui.call("jev_status"), "TRIPOD_OPENROUTER_API_KEY");
+    assert.match(readFileSync(join(host.home, ".credentials.yaml"), "utf8"), "dsh-own-key");
     assert.equal(ui.problems, []);
   });
 

@@ -1,12 +1,15 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import * as assert from "uvu/assert";
-import { sandbox } from "../support/sandbox.ts";
+import { config } from "../../src/cli/config.ts";
+import jev from "../../src/plugins/jev/index.ts";
+import { onCleanup, sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const KEY = "stand-in-key-0123456789";
 const pathOf = (box, id) => join(box.home, ".tripod", `${id}.json`);
+const statusOf = async (box, env) => JSON.parse((await box.cli("jev", ["call", "jev_status"], { env })).stdout);
 const stored = (box, id) => JSON.parse(readFileSync(pathOf(box, id), "utf8"));
 
 suite("command line", (test) => {
@@ -27,24 +30,76 @@ suite("command line", (test) => {
     const refused = await box.cli("jev", ["config", "set", "apiKey", KEY]);
     assert.is(refused.code, 2);
     const saved = await box.cli("jev", ["config", "set", "apiKey"], { input: ` ${KEY}\r\n` });
-    assert.equal(stored(box, "jev"), { apiKey: KEY });
+    assert.is(stored(box, "jev").apiKey, KEY);
     if (process.platform !== "win32") assert.is(statSync(pathOf(box, "jev")).mode & 0o777, 0o600);
     const [shown, status] = await Promise.all([box.cli("jev", ["config"]), box.cli("jev", ["call", "jev_status"])]);
-    assert.match(shown.stdout, /apiKey +\(set\)[^]*DSH does not read/);
+    assert.match(shown.stdout, /apiKey +\(set\)[^]*Optional for a self-hosted server/);
+    assert.not.match(shown.stdout + saved.stdout, "DSH");
+    mkdirSync(join(box.home, ".dsh"));
+    const got = await box.cli("jev", ["config", "get", "apiKey"]);
+    assert.is(got.stdout, "(set)\n");
+    assert.match((await box.cli("jev", ["config"])).stdout, "DSH does not read");
     assert.match(JSON.parse(status.stdout).key.source, /settings file/);
     assert.not.match(JSON.stringify([refused, saved, shown, status]), KEY);
   });
 
-  test("changing where requests go drops the key, and a provider's URL goes with the provider", async () => {
+  test("a key of 0.1.0 is kept from a new address until the named step confirms it, and stays with its provider", async () => {
     const box = sandbox();
-    box.settings("jev", { provider: "custom", baseUrl: "http://127.0.0.1:1", apiKey: KEY });
-    await box.cli("jev", ["config", "set", "provider", "custom"]);
-    assert.is(stored(box, "jev").apiKey, KEY);
+    box.settings("jev", { apiKey: KEY });
+    const moved = await box.cli("jev", ["config", "set", "baseUrl", "https://a.example"]);
+    assert.match(
+      moved.stdout,
+      /TYPESAFE_API_KEY will be sent to https:..a.example\.\n.*was given for https:..api.typesafe/,
+    );
+    const { configured, note } = await statusOf(box, { TYPESAFE_API_KEY: "${TYPESAFE_API_KEY}" });
+    assert.is(configured, false);
+    await box.cli("jev", note.match(/config confirm [^`]+/)[0].split(" "));
+    assert.is((await statusOf(box)).configured, true);
+
     assert.match(
       (await box.cli("jev", ["config", "set", "provider", "OpenRouter"])).stdout,
-      /Dropped the stored apiKey/,
+      /Dropped baseUrl[^]*is kept/,
     );
-    assert.equal(stored(box, "jev"), { provider: "openrouter" });
+    const { endpoint, key } = await statusOf(box);
+    assert.equal({ endpoint, key }, { endpoint: "https://openrouter.ai/api/v1/systemone", key: { set: false } });
+    assert.is(stored(box, "jev").apiKey, KEY);
+  });
+
+  test("a key that is being typed does not overwrite one stored meanwhile", async () => {
+    const box = sandbox();
+    const [env, stdin] = [process.env, Object.getOwnPropertyDescriptor(process, "stdin")];
+    onCleanup(() => void Object.defineProperty(Object.assign(process, { env }), "stdin", stdin));
+    process.env = { TRIPOD_HOME: join(box.home, ".tripod") };
+    function* typing() {
+      box.settings("jev", { apiKey: "other" });
+      yield new TextEncoder().encode(KEY);
+    }
+    Object.defineProperty(process, "stdin", { value: typing(), configurable: true });
+    const failure = await config(jev, { operands: ["set", "apiKey"], options: {} }).catch(String);
+    assert.match(failure, "Another process has just changed apiKey");
+    assert.equal(stored(box, "jev"), { apiKey: "other" });
+  });
+
+  test("get gives one harness's value, else the shared one, else the variable's", async () => {
+    const box = sandbox({ TYPESAFE_DEFAULT_MODEL: "exported" });
+    const run = (...words) => box.cli("jev", ["config", ...words]);
+    const get = async (...words) => (await run("get", ...words)).stdout.trim();
+    await run("set", "model", "own", "--for", "codex");
+    const [shared, own, unset, unknown] = await Promise.all([
+      get("model"),
+      get("model", "--for", "codex"),
+      run("get", "baseUrl"),
+      run("set", "model", "x", "--for", "dsh"),
+    ]);
+    assert.equal({ shared, own, unset: unset.code, unknown: unknown.code }, {
+      shared: "exported",
+      own: "own",
+      unset: 1,
+      unknown: 2,
+    });
+    assert.match((await run("set", "model", "all")).stdout, "codex keeps its own model");
+    await run("unset", "model", "--for", "codex");
+    assert.equal(stored(box, "jev"), { model: "all" });
   });
 
   test("an invalid value is explained and not saved", async () => {

@@ -2,8 +2,10 @@
 
 import type { Bundle } from "../../core/bundle.ts";
 import { createHost } from "../../core/create-host.ts";
+import type { SecretField } from "../../core/fields.ts";
 import type { Host } from "../../core/host.ts";
 import { invoke } from "../../core/invoke.ts";
+import { targetOf } from "../../core/key-rule.ts";
 import { environmentOf, type Plugin } from "../../core/plugin.ts";
 import { RunningCalls } from "../../core/running-calls.ts";
 import type { Tool } from "../../core/tool.ts";
@@ -66,7 +68,12 @@ async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
     stored: () => form,
     place: () => place,
     variable: (name) => variables.get(name),
-    secretSources: (key, variable) => [[place, form[key]], [variable, variables.get(variable)]],
+    secretSources(key, variable) {
+      // The form is saved whole, so its key was typed for the address that the form itself gives.
+      const { address } = targetOf(plugin.fields, plugin.fields[key] as SecretField, form);
+      const terms = { isStored: true, confirmedFor: address ? [address] : [] };
+      return [[place, form[key], terms], [variable, variables.get(variable)]];
+    },
     dataDir: () => runtime.storage.dataDir,
   });
 }

@@ -1,15 +1,16 @@
 // Decides where requests go and with which key, and refuses a route that would leak the key.
 
-import { expectationOf, readField } from "../../core/field-kinds.ts";
 import type { Host, Secret } from "../../core/host.ts";
+import { KeyHeldError } from "../../core/key-rule.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
-import { fields, PROVIDERS, type Settings } from "./settings.ts";
+import { PROVIDERS, type Settings } from "./settings.ts";
 
 export interface Route {
   provider: Settings["provider"];
   url: URL;
   model: string;
+  /** Its value is empty while it is held back. */
   key?: Secret;
   /** Why no request can be sent yet. */
   obstacle?: PluginError;
@@ -18,25 +19,22 @@ export interface Route {
 export async function findRoute(host: Host<Settings>): Promise<Route> {
   const { provider, baseUrl, model } = host.settings();
   const defaults = PROVIDERS[provider];
-  // TypeSafe's variables must not steer another provider's key.
-  const fromEnv = (name: string): string | undefined => provider === "typesafe" ? host.env(name) : undefined;
-  const base = baseUrl ?? checked(fromEnv("TYPESAFE_BASE_URL")) ?? defaults.baseUrl;
+  const base = baseUrl ?? defaults.baseUrl;
   if (!base) {
     throw new PluginError("not_configured", `A self-hosted server needs a URL: ${host.howToSet("baseUrl", "<url>")}.`);
   }
   const url = new URL(base);
   url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/*$/, "/v1/systemone");
-  const key = await host.secret("apiKey");
-  const route = { provider, url, key, model: model ?? fromEnv("TYPESAFE_DEFAULT_MODEL") ?? defaults.model };
-  return { ...route, obstacle: obstacleTo(route, host) };
-}
-
-function checked(baseUrl: string | undefined): string | undefined {
-  if (baseUrl === undefined || readField(fields.baseUrl, baseUrl)) return baseUrl;
-  throw new PluginError(
-    "invalid_settings",
-    `TYPESAFE_BASE_URL ${expectationOf(fields.baseUrl).en}. Correct or unset it.`,
-  );
+  const route = { provider, url, model: model ?? defaults.model };
+  try {
+    const keyed = { ...route, key: await host.secret("apiKey") };
+    return { ...keyed, obstacle: obstacleTo(keyed, host) };
+  } catch (error) {
+    if (!(error instanceof KeyHeldError)) throw error;
+    const held = { ...route, key: { value: "", source: error.source } };
+    // Confirming the key would not get past the other obstacles.
+    return { ...held, obstacle: obstacleTo(held, host) ?? error };
+  }
 }
 
 function obstacleTo({ provider, url, key }: Route, host: Host<Settings>): PluginError | undefined {

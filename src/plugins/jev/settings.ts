@@ -13,6 +13,9 @@ export const PROVIDERS = {
   custom: { baseUrl: undefined, model: "jev-latest", variable: "JEV_CUSTOM_API_KEY" },
 } as const;
 
+// TypeSafe's variables must not steer another provider's key.
+const FOR_TYPESAFE = { key: "provider", is: ["typesafe"] } as const;
+
 export const fields = {
   provider: {
     kind: "choice",
@@ -25,9 +28,11 @@ export const fields = {
       custom: { label: { en: "Self-hosted", zh: "自托管" } },
     },
     clears: ["baseUrl"],
+    keptBy: ["custom"],
   },
   model: {
     kind: "text",
+    fromEnv: { name: "TYPESAFE_DEFAULT_MODEL", when: FOR_TYPESAFE },
     label: { en: "Model", zh: "模型" },
     hint: {
       en: "Empty for the latest; pin one such as jev-1.13.0.",
@@ -36,6 +41,7 @@ export const fields = {
   },
   baseUrl: {
     kind: "url",
+    fromEnv: { name: "TYPESAFE_BASE_URL", when: FOR_TYPESAFE },
     label: { en: "Base URL", zh: "服务地址" },
     hint: {
       en: "Empty for the provider's own. A self-hosted server needs one.",
@@ -51,6 +57,7 @@ export const fields = {
       names: Object.fromEntries(Object.entries(PROVIDERS).map(([id, { variable }]) => [id, variable])),
     },
     boundTo: ["provider", "baseUrl"],
+    ownAddresses: Object.fromEntries(Object.values(PROVIDERS).map(({ variable, baseUrl }) => [variable, baseUrl])),
   },
 } as const satisfies Fields;
 

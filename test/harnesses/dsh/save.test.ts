@@ -1,92 +1,85 @@
 // What saving a form does to DSH's settings and keys.
-import fc from "fast-check";
 import * as assert from "uvu/assert";
 import { draftOf } from "../../../src/harnesses/dsh/cards/draft.ts";
-import { save } from "../../../src/harnesses/dsh/cards/save.ts";
-import { fields as advisor } from "../../../src/plugins/advisor/settings.ts";
-import { fields as jev, PROVIDERS } from "../../../src/plugins/jev/settings.ts";
+import advisor from "../../../src/plugins/advisor/index.ts";
+import jev from "../../../src/plugins/jev/index.ts";
+import { memoryDsh } from "../../support/card.ts";
+import { sandbox } from "../../support/sandbox.ts";
 import { suite } from "../../support/suite.ts";
 
-/** DSH in memory. `afterStep` runs after each change, and may throw to refuse the next. */
-function memory(value = {}, keys = {}, afterStep = () => {}) {
-  const state = { section: { ns: "jev", value, revision: 0 }, keys };
-  const step = (change) => (...args) => {
-    change(...args);
-    afterStep(state);
-    return state.section;
-  };
-  const dsh = {
-    section: () => state.section,
-    credentials: (names) => Object.fromEntries(names.map((name) => [name, { configured: name in keys }])),
-    write: step(({ value, revision }, changes) =>
-      state.section = { ns: "jev", value: { ...value, ...changes }, revision: revision + 1 }
-    ),
-    storeKey: step((name, key) => keys[name] = key),
-    dropKey: step((name) => delete keys[name]),
-  };
-  const submit = (edits, read = state.section) => save(dsh, {}, read, draftOf(jev, read.value, edits));
-  return { state, dsh, submit };
-}
-
-const endpointOf = ({ provider = "typesafe", baseUrl }) => `${provider}@${baseUrl || "default"}`;
+const [A, B] = ["https://a.example", "https://b.example"];
+const memory = (state, plugin = jev) => memoryDsh(plugin, sandbox().root, state);
+const keyOf = (host) => host.secret("apiKey").then((key) => key?.value, ({ code }) => code);
 
 suite("saving a card", (test) => {
-  test("no run of saves, however it breaks off, pairs a key with another endpoint", async () => {
-    const edit = fc.record({
-      provider: fc.constantFrom(...Object.keys(PROVIDERS)),
-      baseUrl: fc.constantFrom("", "https://a.example", "https://b.example"),
-      withKey: fc.boolean(),
-      breakAfter: fc.integer({ min: 1, max: 8 }),
-    }, { requiredKeys: [] });
-    await fc.assert(
-      fc.asyncProperty(fc.array(edit, { maxLength: 8 }), async (saves) => {
-        let stepsLeft;
-        const strays = [];
-        const { state, submit } = memory({}, {}, ({ section: { value }, keys }) => {
-          const key = keys[PROVIDERS[value.provider ?? "typesafe"].variable];
-          if (key && key !== endpointOf(value)) strays.push([key, value]);
-          if (--stepsLeft === 0) throw new Error("gone");
-        });
-        for (const { withKey, breakAfter, ...edits } of saves) {
-          stepsLeft = breakAfter;
-          // Each key spells out the endpoint that it is typed for.
-          const apiKey = withKey ? endpointOf({ ...state.section.value, ...edits }) : "";
-          await submit({ ...edits, apiKey }).catch((error) => assert.is(error.message, "gone"));
-        }
-        assert.equal(strays, []);
-      }),
-      { numRuns: 500 },
-    );
+  test("DSH's own key is never removed or replaced, and follows no address unconfirmed", async () => {
+    const { state, host, submit } = memory({ keys: { OPENROUTER_API_KEY: "theirs" } });
+    await submit({ provider: "openrouter", baseUrl: A });
+    assert.is(await keyOf(host), "key_not_confirmed");
+    await submit({ apiKey: true });
+    assert.is(await keyOf(host), "theirs");
+    await submit({ apiKey: null });
+    await submit({ apiKey: " ours " });
+    assert.is(await keyOf(host), "ours");
+    await submit({ apiKey: null });
+    assert.equal(state.keys, { OPENROUTER_API_KEY: "theirs" });
   });
 
-  test("each provider keeps its key while the default addresses are used", async () => {
-    const { state, submit } = memory({}, { TYPESAFE_API_KEY: "one" });
-    await submit({ provider: "openrouter", apiKey: " two " });
-    await submit({ provider: "typesafe", model: "jev-1.13.0" });
-    assert.equal(state.keys, { TYPESAFE_API_KEY: "one", OPENROUTER_API_KEY: "two" });
-    assert.equal(state.section.value, { provider: "typesafe", model: "jev-1.13.0" });
+  test("looking at another provider, or adding a slash, changes nothing", async () => {
+    const { host, openTab, submit } = memory({ value: { baseUrl: A }, keys: { TYPESAFE_API_KEY: "one" } });
+    const tab = (await openTab()).type({ provider: "vercel" });
+    assert.equal(tab.draft().changes, { provider: "vercel", baseUrl: undefined });
+    assert.equal(tab.type({ provider: "custom" }).draft().changes, { provider: "custom" });
+    const { changes, keyChanges } = tab.type({ provider: "typesafe" }).draft();
+    assert.equal({ changes, keyChanges }, { changes: {}, keyChanges: [] });
+    await submit({ baseUrl: `${A}/` });
+    assert.is(await keyOf(host), "one");
   });
 
-  test("a stale form drops no key", async () => {
-    const { state, submit } = memory({}, { TYPESAFE_API_KEY: "one" });
-    const read = state.section;
-    await submit({ model: "jev-preview" });
-    assert.is(await submit({ baseUrl: "https://a.example" }, read), false);
+  test("a key typed or marked for removal stays with its provider, and a confirmation with its address", async () => {
+    const { state, openTab, submit } = memory();
+    await submit({ apiKey: "one" });
+    const tab = (await openTab()).type({ baseUrl: A, apiKey: true }).type({ baseUrl: B });
+    assert.equal(tab.draft().keyChanges, []);
+    await tab.type({ apiKey: null, provider: "vercel" }).type({ apiKey: "two", provider: "openrouter" }).save();
+    assert.equal(state.keys, { AI_GATEWAY_API_KEY: "two" });
+  });
+
+  test("of two tabs that save a key at once, the second is told", async () => {
+    const { state, openTab } = memory();
+    const tabs = [(await openTab()).type({ apiKey: "one" }), (await openTab()).type({ apiKey: "two" })];
+    assert.equal(await Promise.all(tabs.map((tab) => tab.save())), [true, false]);
     assert.equal(state.keys, { TYPESAFE_API_KEY: "one" });
   });
 
   test("a write that DSH accepts but overrides fails, and stores no key", async () => {
     const { state, dsh, submit } = memory();
-    dsh.write = (section) => section;
-    assert.match(await submit({ baseUrl: "https://a.example", apiKey: "one" }).catch(String), "overrides baseUrl");
+    dsh.write = (section) => Promise.resolve(section);
+    assert.match(await submit({ baseUrl: A, apiKey: "one" }).catch(String), "overrides baseUrl");
     assert.equal(state.keys, {});
   });
 
+  test("a mode that is picked again reaches the plugin, and is never emptied on the way", async () => {
+    const chosen = [];
+    const plugin = { ...advisor, onSettingChosen: (key) => chosen.push(key) };
+    const { state, submit } = memory({ value: { approvalMode: "self" } }, plugin);
+    assert.is(await submit({ approvalMode: "self" }), true);
+    assert.equal({ chosen, writes: state.section.revision }, { chosen: ["approvalMode"], writes: 0 });
+  });
+
+  test("without a card, a variable confirms a key for a new address", async () => {
+    const { state, host } = memory({ value: { provider: "custom", baseUrl: A }, env: { JEV_CUSTOM_API_KEY: "one" } });
+    assert.is(await keyOf(host), "one");
+    state.section.value.baseUrl = B;
+    const [, name, value] = (await host.secret("apiKey").catch(String)).match(/put (\w+)=(\S+) in .*\.env/);
+    state.env[name] = value;
+    assert.is(await keyOf(host), "one");
+  });
+
   test("a hidden field is not saved, unless its saved value is faulty", () => {
-    assert.equal(draftOf(advisor, {}, { reviewerModel: "small", maxCalls: " 3 " }).changes, { maxCalls: 3 });
-    assert.equal(draftOf(advisor, { reviewFallback: "never" }, {}).faulty, ["reviewFallback"]);
-    assert.equal(draftOf(advisor, { reviewFallback: "never" }, { reviewFallback: "ask" }).changes, {
-      reviewFallback: "ask",
-    });
+    const draft = (value, edits) => draftOf(advisor.fields, { section: { value }, keys: {}, variables: {} }, edits);
+    assert.equal(draft({}, { reviewerModel: "small", maxCalls: " 3 " }).changes, { maxCalls: 3 });
+    assert.equal(draft({ reviewFallback: "never" }, {}).faulty, ["reviewFallback"]);
+    assert.equal(draft({ reviewFallback: "never" }, { reviewFallback: "ask" }).changes, { reviewFallback: "ask" });
   });
 });

@@ -65,6 +65,26 @@ suite("Jev's route", (test) => {
     assert.match(await noteFor("http://127.0.0.1.example"), "not sent over plain HTTP");
   });
 
+  test("an exported key goes where the environment or its first settings say, and not where they later do", async () => {
+    const { env, settings, call } = inProcess(plugin, { env: { TYPESAFE_API_KEY: JEV_KEY } });
+    settings.baseUrl = "https://first.example/v1?api-version=2025-04-01-preview";
+    assert.is((await call("jev_status")).endpoint, "https://first.example/v1/systemone?api-version=2025-04-01-preview");
+    settings.baseUrl = "https://first.example/?key=abc";
+    assert.match((await call("jev_status")).error, "(invalid_settings)");
+    const jev = await jevServer();
+    settings.baseUrl = jev.url;
+    assert.match((await call("jev_check_connection")).error, /key_not_confirmed.*given for https:..first.example,/);
+    assert.is(jev.requests.length, 0);
+    delete settings.baseUrl;
+    env.TYPESAFE_BASE_URL = "${TYPESAFE_BASE_URL}";
+    const { configured, endpoint } = await call("jev_status");
+    assert.equal({ configured, endpoint }, { configured: true, endpoint: "https://api.typesafe.ai/v1/systemone" });
+    env.TYPESAFE_BASE_URL = "nonsense";
+    assert.match((await call("jev_status")).error, "TYPESAFE_BASE_URL must be an http(s) URL");
+    env.TYPESAFE_BASE_URL = jev.url;
+    assert.is((await call("jev_check_connection")).ok, true);
+  });
+
   test("white space around a key is trimmed; inside, it is refused unquoted", async () => {
     const jev = await jevServer();
     const withKey = (key) =>

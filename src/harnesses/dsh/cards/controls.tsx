@@ -3,18 +3,18 @@
 
 import { expectationOf } from "../../../core/field-kinds.ts";
 import { defaultOf, type Field } from "../../../core/fields.ts";
+import { mayGo } from "../../../core/key-rule.ts";
 import type { Phrase } from "../../../core/views.ts";
 import type { Text } from "../../../lib/language.ts";
+import type { KeyChange, KeyState } from "../card-calls.ts";
 import { type Draft, isListed } from "./draft.ts";
 import { say } from "./language.ts";
 import { type Child, Fragment, h, useId } from "./react.ts";
-import { isStored } from "./save.ts";
-import type { Credential, Named, Service } from "./types.ts";
+import type { Named, Saved, Service } from "./types.ts";
 import { currentPresetIds } from "./versions.ts";
 
 /** What DSH offers to choose from. */
-export interface Choices {
-  credentials: Record<string, Credential>;
+export interface Choices extends Saved {
   presets: Named[];
   services: Service[];
 }
@@ -26,6 +26,8 @@ interface Props {
   choices: Choices;
   /** The value before it is checked. */
   typed: unknown;
+  /** What another tab or process has saved under the user's edit. */
+  conflict?: Text;
   onEdit(value: unknown): void;
 }
 
@@ -45,6 +47,7 @@ export function FieldRow(props: Props): Child {
         labels={{ id, "aria-label": label, "aria-invalid": isFaulty, "aria-describedby": `${id}note` }}
       />
       <div id={`${id}note`} className={isFaulty ? "tp-problem" : "tp-note"}>{say(isFaulty ? fault : field.hint)}</div>
+      <div className="tp-warning">{say(props.conflict)}</div>
     </div>
   );
 }
@@ -156,36 +159,57 @@ function ModelBox(props: ControlProps<"model">): Child {
 }
 
 function SecretBox(props: ControlProps): Child {
-  const { name, draft, choices: { credentials }, onEdit } = props;
-  const { variable, moved, removed } = draft.secrets[name]!;
-  const state = credentials[variable];
-  const toDrop = (removed ? [...moved, variable] : moved).find((name) => isStored(credentials[name]));
-  const followsAlong = state?.configured && !isStored(state) && moved.includes(variable);
-  const warning: Text | undefined = toDrop
-    ? { en: `Saving removes the stored ${toDrop}.`, zh: `保存后将删除已存的 ${toDrop}。` }
-    : followsAlong
-    ? { en: `${variable} will be sent to the new address.`, zh: `${variable} 将发往新的地址。` }
-    : undefined;
-  const badge = isStored(state)
+  const { name, draft, typed, choices: { keys }, onEdit } = props;
+  const target = draft.targets[name]!;
+  const { variable, address } = target;
+  const state = keys[variable];
+  const isUntouched = !draft.keyChanges.some((change) => change.variable === variable);
+  const isHeld = state && isUntouched && !mayGo(state, target);
+  const notes = draft.keyChanges.map((change) => describeChange(change, keys[change.variable]));
+  if (isHeld) {
+    const earlier = state.givenFor?.join(", ");
+    notes.push({
+      en:
+        `${state.name} was given for ${earlier}. It is kept, and not sent to ${address} until you confirm or replace it.`,
+      zh: `${state.name} 是为 ${earlier} 设置的。它会保留，但在你确认或更换之前不会发往 ${address}。`,
+    });
+  } else if (state && isUntouched && address && !state.givenFor) {
+    notes.push(describeChange({ variable, address, edit: true }, state));
+  }
+  const badge = state?.isStored
     ? { en: "Key is set", zh: "已设置" }
-    : state?.configured
+    : state
     ? { en: "Set in the environment", zh: "来自环境变量" }
     : { en: "No key", zh: "未设置" };
   return (
     <>
       <div className="tp-head">
         <div className="tp-badge">{say(badge)}</div>
-        {isStored(state) && (
+        {isHeld && <button type="button" onClick={() => onEdit(true)}>{say({ en: "Confirm", zh: "确认" })}</button>}
+        {state?.isOurs && (
           <button type="button" onClick={() => onEdit(null)}>{say({ en: "Remove", zh: "删除" })}</button>
         )}
       </div>
       <TextBox
         {...props}
-        more={{ type: "password", autoComplete: "new-password", disabled: state?.writable === false }}
+        typed={typeof typed === "string" ? typed : ""}
+        more={{ type: "password", autoComplete: "new-password" }}
       />
-      {warning && <div className="tp-warning">{say(warning)}</div>}
+      {notes.map((note) => <div key={note.en} className="tp-warning">{say(note)}</div>)}
     </>
   );
+}
+
+function describeChange({ variable, edit, address }: KeyChange, state: KeyState | undefined): Text {
+  const name = state?.name ?? variable;
+  if (edit === true) return { en: `${name} will be sent to ${address}.`, zh: `${name} 将发往 ${address}。` };
+  if (edit === null) return { en: `Saving removes the stored ${name}.`, zh: `保存后将删除已存的 ${name}。` };
+  if (!state) return { en: `Saving stores ${name}.`, zh: `保存后将存入 ${name}。` };
+  if (state.isOurs) return { en: `Saving replaces the stored ${name}.`, zh: `保存后将替换已存的 ${name}。` };
+  return {
+    en: `Saving stores a key for this plugin alone. ${name} stays as it is.`,
+    zh: `保存的密钥仅供此插件使用，${name} 保持不变。`,
+  };
 }
 
 /** A saved id that DSH no longer lists must stay visible, or it could not be taken off. */

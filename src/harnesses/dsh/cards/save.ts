@@ -1,41 +1,34 @@
-// Saves a draft in the one order in which no failure can leave a key with the wrong endpoint.
+// Saves a draft, all or nothing: first the settings, which can be put back from here, and then the keys.
 
+import { PluginError } from "../../../lib/errors.ts";
 import { differs, type Draft } from "./draft.ts";
-import type { Credential, Dsh, PluginCards, Section } from "./types.ts";
+import type { Dsh, PluginCards, Saved, Section } from "./types.ts";
 
-/** Gives false, having changed nothing, when `read` is out of date. Rejects when DSH refuses a step. */
-export async function save(
-  dsh: Dsh,
-  plugin: PluginCards,
-  read: Section,
-  { changes, secrets }: Draft,
-): Promise<boolean> {
-  let section = await dsh.section(plugin);
+/** Gives false when `read` is out of date, and rejects when DSH refuses a step. Either way it undoes its steps. */
+export async function save(dsh: Dsh, plugin: PluginCards, read: Saved, draft: Draft): Promise<boolean> {
+  const { changes, keyChanges: keys, chosenAgain } = draft;
+  const section = await dsh.section(plugin);
   // The values too, since revisions start again with DSH.
-  if (differs([section.revision, section.value], [read.revision, read.value])) return false;
+  if (differs([section.revision, section.value], [read.section.revision, read.section.value])) return false;
+  const inForce = await dsh.ask(plugin, "beforeSave");
+  if (keys.some(({ variable, seen }) => inForce.keys[variable]?.digest !== seen)) return false;
 
-  const toDrop = Object.values(secrets).flatMap(({ moved, removed, variable }) =>
-    removed ? [...moved, variable] : moved
-  ).filter(Boolean);
-  if (toDrop.length > 0) {
-    for (const [variable, state] of Object.entries(await dsh.credentials(toDrop))) {
-      if (isStored(state)) await dsh.dropKey(variable);
-    }
+  const names = Object.keys(changes);
+  const written = names.length > 0 ? await dsh.write(section, changes) : undefined;
+  let isDone = false;
+  try {
+    const overridden = names.find((key) => differs(written?.value[key] ?? "", changes[key] ?? ""));
+    if (overridden) throw new Error(`DSH's configuration overrides ${overridden}`);
+    isDone = keys.length + chosenAgain.length === 0 || await dsh.ask(plugin, "finishSave", { keys, chosenAgain });
+    return isDone;
+  } finally {
+    if (written && !isDone) await putBack(dsh, written, section, names);
   }
-
-  const keys = Object.keys(changes);
-  // DSH tells a plugin only of a value that changes, so one that is chosen again is emptied first.
-  const repeated = keys.filter((key) => changes[key] === section.value[key]);
-  if (repeated.length > 0) section = await dsh.write(section, Object.fromEntries(repeated.map((key) => [key])));
-  if (keys.length > 0) section = await dsh.write(section, changes);
-  const overridden = keys.find((key) => differs(section.value[key] ?? "", changes[key] ?? ""));
-  if (overridden) throw new Error(`DSH's configuration overrides ${overridden}`);
-
-  for (const { variable, value } of Object.values(secrets)) if (value) await dsh.storeKey(variable, value);
-  return true;
 }
 
-/** Whether DSH's own store holds the key, rather than the environment or a `.env` file. */
-export function isStored(state: Credential | undefined): boolean {
-  return !!state?.configured && !state.source?.endsWith("env");
+async function putBack(dsh: Dsh, written: Section, { value }: Section, names: string[]): Promise<void> {
+  await dsh.write(written, Object.fromEntries(names.map((key) => [key, value[key]]))).catch(() => {
+    const en = `it broke off after ${names.join(", ")} had been saved. Check the card and save again`;
+    throw new PluginError("partly_saved", en, { en, zh: `保存 ${names.join("、")} 后中断，请核对后再保存` });
+  });
 }

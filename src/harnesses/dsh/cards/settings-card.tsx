@@ -1,24 +1,21 @@
 // One plugin's settings: a form that holds the edits until they are saved, and says what came of saving.
 /** @jsx h */
 
-import { settingsToClear } from "../../../core/changes.ts";
-import { type Field, secretsOf, variablesOf } from "../../../core/fields.ts";
-import { messageOf } from "../../../lib/errors.ts";
+import type { Field } from "../../../core/fields.ts";
+import { messageOf, PluginError } from "../../../lib/errors.ts";
 import type { Text } from "../../../lib/language.ts";
 import { type Choices, FieldRow } from "./controls.tsx";
-import { draftOf } from "./draft.ts";
+import { differs, type Draft, draftOf, withEdit } from "./draft.ts";
 import { say, useLanguage } from "./language.ts";
 import { type Child, h, useEffect, useState } from "./react.ts";
 import { save } from "./save.ts";
-import type { Dsh, PluginCards, Section, Values } from "./types.ts";
+import type { Dsh, PluginCards, Saved, Values } from "./types.ts";
 import { noticesOf } from "./versions.ts";
 
 interface Props {
   plugin: PluginCards;
   dsh: Dsh;
 }
-
-type Loaded = Choices & { section: Section };
 
 const SAVING = { en: "Saving…", zh: "保存中…" };
 const SAVED = { en: "Saved", zh: "已保存" };
@@ -43,7 +40,9 @@ export function SettingsCard({ plugin, dsh, open }: Props & { open: boolean }): 
 }
 
 function Form({ plugin, dsh }: Props): Child {
-  const [loaded, setLoaded] = useState<Loaded | undefined>(undefined);
+  const [loaded, setLoaded] = useState<Choices | undefined>(undefined);
+  /** What was saved when the edits began, once a save has not gone through. */
+  const [earlier, setEarlier] = useState<Saved | undefined>(undefined);
   const [edits, setEdits] = useState<Values>({});
   const [notice, setNotice] = useState<Text | undefined>(undefined);
   const reload = (): Promise<void> => load(plugin, dsh).then(setLoaded);
@@ -61,32 +60,28 @@ function Form({ plugin, dsh }: Props): Child {
   ));
   if (notices.some(({ idle }) => idle)) return alerts;
 
-  const draft = draftOf(plugin.fields, section.value, edits);
-  const { changes, faulty, secrets } = draft;
-  const isDirty = Object.keys(changes).length + faulty.length > 0 ||
-    Object.values(secrets).some(({ value, removed }) => value || removed);
+  const draft = draftOf(plugin.fields, loaded, edits);
+  const { changes, faulty, keyChanges, chosenAgain } = draft;
+  const isDirty = Object.keys(changes).length + faulty.length + keyChanges.length + chosenAgain.length > 0;
   const canSave = isDirty && faulty.length === 0 && notice !== SAVING;
 
   function stage(next: Values): void {
     if (notice === SAVING) return;
     setEdits(next);
+    if (Object.keys(next).length === 0) setEarlier(undefined);
     setNotice(undefined);
-  }
-
-  function edit(key: string, field: Field, value: unknown): void {
-    const cleared = settingsToClear(field, draft.values[key], value);
-    stage({ ...edits, ...Object.fromEntries(cleared.map((other) => [other, ""])), [key]: value });
   }
 
   async function onSubmit(event: Event): Promise<void> {
     event.preventDefault();
     if (!canSave) return;
     setNotice(SAVING);
-    const outcome = await save(dsh, plugin, section, draft)
+    const outcome = await save(dsh, plugin, loaded!, draft)
       .then((saved) => saved ? SAVED : STALE, (error) => failure("Saving failed", "保存失败", error));
     // If DSH has gone away, the next save finds these values out of date.
     await reload().catch(() => {});
     if (outcome === SAVED) setEdits({});
+    setEarlier(outcome === SAVED ? undefined : earlier ?? loaded);
     setNotice(outcome);
   }
 
@@ -100,8 +95,9 @@ function Form({ plugin, dsh }: Props): Child {
           field={field}
           draft={draft}
           choices={loaded}
-          typed={key in edits ? edits[key] : section.value[key]}
-          onEdit={(value) => edit(key, field, value)}
+          typed={draft.typed[key]}
+          conflict={earlier && conflictOf(key, draft, earlier, loaded)}
+          onEdit={(value) => stage(withEdit(plugin.fields, loaded, edits, key, value))}
         />
       ))}
       <div className="tp-foot">
@@ -116,20 +112,38 @@ function Form({ plugin, dsh }: Props): Child {
   );
 }
 
-async function load(plugin: PluginCards, dsh: Dsh): Promise<Loaded> {
-  const fields = Object.values(plugin.fields);
-  const variables = secretsOf(plugin.fields).flatMap(([, field]) => variablesOf(field));
-  const has = (kind: Field["kind"]): boolean => fields.some((field) => field.kind === kind);
-  const [section, credentials, presets, services] = await Promise.all([
-    dsh.section(plugin),
-    has("secret") ? dsh.credentials(variables) : {},
+async function load(plugin: PluginCards, dsh: Dsh): Promise<Choices> {
+  const has = (kind: Field["kind"]): boolean => Object.values(plugin.fields).some((field) => field.kind === kind);
+  const section = await dsh.section(plugin);
+  const [inForce, presets, services] = await Promise.all([
+    // A copy that stands by has nobody to answer.
+    noticesOf(section).some(({ idle }) => idle) ? { keys: {}, variables: {} } : dsh.ask(plugin, "inForce"),
     has("presets") ? dsh.presets() : [],
     // Without the list, the other settings can still be changed.
     has("service") ? dsh.services().catch(() => []) : [],
   ]);
-  return { section, credentials, presets, services };
+  return { section, ...inForce, presets, services };
+}
+
+/** What saving again would overwrite. */
+function conflictOf(
+  key: string,
+  { changes, targets, keyChanges }: Draft,
+  earlier: Saved,
+  now: Saved,
+): Text | undefined {
+  if (key in targets) {
+    const names = keyChanges.filter(({ variable, seen }) => seen !== earlier.keys[variable]?.digest)
+      .map(({ variable }) => variable).join(", ");
+    return names ? { en: `${names} was changed elsewhere.`, zh: `${names} 已在别处更改。` } : undefined;
+  }
+  const value = now.section.value[key];
+  if (!(key in changes) || !differs(value, earlier.section.value[key])) return undefined;
+  const shown = [value].flat().join(", ");
+  return { en: `Saved elsewhere: ${shown || "(empty)"}`, zh: `别处已保存为：${shown || "（空）"}` };
 }
 
 function failure(en: string, zh: string, error: unknown): Text {
-  return { en: `${en}: ${messageOf(error)}`, zh: `${zh}：${messageOf(error)}` };
+  const cause = error instanceof PluginError ? error.forUser : undefined;
+  return { en: `${en}: ${cause?.en ?? messageOf(error)}`, zh: `${zh}：${cause?.zh ?? messageOf(error)}` };
 }

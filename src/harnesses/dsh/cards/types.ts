@@ -3,6 +3,7 @@
 import type { Fields } from "../../../core/fields.ts";
 import type { ToolCards } from "../../../core/views.ts";
 import type { Text } from "../../../lib/language.ts";
+import type { InForce, PluginMethods } from "../card-calls.ts";
 import type { Notice } from "../notices.ts";
 
 export interface PluginCards {
@@ -26,10 +27,9 @@ export interface Section {
   schema?: { refs?: Record<string, { meta?: { notices?: Notice[] } }> };
 }
 
-export interface Credential {
-  configured: boolean;
-  writable: boolean;
-  source?: string;
+/** All that a card has read of what is saved. */
+export interface Saved extends InForce {
+  section: Section;
 }
 
 export interface Named {
@@ -46,9 +46,12 @@ export interface Dsh {
   section(plugin: PluginCards): Promise<Section>;
   /** Saves in one step, unless the section has changed since it was read. `undefined` empties a setting. */
   write(section: Section, changes: Values): Promise<Section>;
-  credentials(variables: string[]): Promise<Record<string, Credential>>;
-  storeKey(variable: string, value: string): Promise<unknown>;
-  dropKey(variable: string): Promise<unknown>;
+  /** Calls the running plugin. A failure of its own rejects as a `PluginError`, with any wording for people. */
+  ask<Method extends keyof PluginMethods>(
+    plugin: PluginCards,
+    method: Method,
+    ...input: Parameters<PluginMethods[Method]>
+  ): Promise<Awaited<ReturnType<PluginMethods[Method]>>>;
   presets(): Promise<Named[]>;
   services(): Promise<Service[]>;
 }

@@ -1,7 +1,9 @@
 // Everything in the browser that differs between DSH versions, told apart by feature and never by number.
 
+import { PluginError } from "../../../lib/errors.ts";
+import type { CardCall, CardReply } from "../card-calls.ts";
 import type { Notice } from "../notices.ts";
-import type { Context, Credential, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
+import type { Context, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
 
 type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
 type Methods<Result> = Record<string, ((...args: unknown[]) => Promise<Result>) | undefined>;
@@ -24,6 +26,19 @@ export function connect(ctx: Context): Dsh {
     throw new Error(reply?.error.message ?? `DSH has no ${service}.${method}`);
   }
 
+  /** The other end is runtime/channel.ts. */
+  async function send(name: string, request: CardCall): Promise<CardReply> {
+    if (oldApi()) {
+      const reply = await ctx.get<{ rpc: Methods<Reply> }>("connection")?.rpc.call?.(`/${name}`, "card", request);
+      if (reply?.ok) return reply.value as CardReply;
+      throw new Error(reply?.error.message ?? `${name} is not running`);
+    }
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(`api/${name}/card`, { method: "POST", headers, body: JSON.stringify(request) });
+    if (response.ok) return response.json();
+    throw new Error(`${name} does not answer (HTTP ${response.status})`);
+  }
+
   return {
     async section({ name, rowId }) {
       const { namespaces } = await call<{ namespaces: Section[] }>("settings", "describe");
@@ -41,13 +56,11 @@ export function connect(ctx: Context): Dsh {
       );
       return call("settings", "mutate", { ns, ops, expectedRevision: revision });
     },
-    async credentials(refs) {
-      type States = Record<string, Credential>;
-      const reply = await call("credentials", "describe", { refs });
-      return oldApi() ? (reply as { credentials: States }).credentials : reply as States;
+    async ask({ name }, method, ...[input]) {
+      const { value, failure } = await send(name, { method, input });
+      if (failure) throw new PluginError("refused", failure.message, failure.forUser);
+      return value as never;
     },
-    storeKey: (ref, value) => call("credentials", "set", { ref, value }),
-    dropKey: (ref) => call("credentials", "unset", { ref }),
     async presets() {
       const { presets } = await call<{ presets: Named[] }>("agentPresets", "list");
       return presets.map(({ id, name }) => ({

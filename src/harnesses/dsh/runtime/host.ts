@@ -5,11 +5,13 @@ import { fileURLToPath } from "node:url";
 import { createHost } from "../../../core/create-host.ts";
 import { secretsOf } from "../../../core/fields.ts";
 import type { Host } from "../../../core/host.ts";
+import { addressOf } from "../../../core/key-rule.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
 import { PluginError } from "../../../lib/errors.ts";
 import { dataPathOf, PATCH, type Place, ROOT_PACKAGE, ROOT_TITLE } from "../names.ts";
 import { required } from "./context.ts";
+import { findCredential } from "./credentials.ts";
 import { createModels } from "./models.ts";
 import type { Context } from "./services.ts";
 
@@ -17,13 +19,17 @@ export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSetting
   return createHost(plugin, {
     stored: () => withoutSecrets(plugin, stored()),
     place: () => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx),
-    // Not process.env, into which DSH copies the workspace's `.env`.
-    variable: (name) => ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value,
+    variable: (name) => trustedVariable(ctx, name),
     async secretSources(_key, variable) {
-      // Headless DSH 0.2 has no credentials, and takes its own key from the launch environment.
-      const credentials = ctx.get("credentials");
-      const found = credentials ? await credentials.resolve(variable) : ctx.get("launchEnvironment")?.get(variable);
-      return [[`DSH's credential ${variable} (${found?.source})`, found?.value]];
+      const found = await findCredential(ctx, variable);
+      if (!found) return [];
+      const terms = { isStored: found.isStored, confirmedFor: confirmedByVariable(ctx, variable) };
+      return [[`DSH's credential ${found.name} (${found.source})`, found.value, terms]];
+    },
+    howToConfirm(key, { variable, address }) {
+      const card = plugin.fields[key]?.shownOn !== "elsewhere" && cardOf(plugin, ctx);
+      if (card) return `confirm or replace the key in ${card}`;
+      return `put ${variable}_FOR=${address} in ${join(homeOf(ctx), ".env")} and start DSH again`;
     },
     howToSet(key, value, variable) {
       if (plugin.fields[key]?.shownOn !== "elsewhere" && cardOf(plugin, ctx)) return undefined;
@@ -35,6 +41,16 @@ export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSetting
     dataDir: () => required(ctx, "dshHomePath")(...dataPathOf(plugin)),
     models: createModels(ctx, packageName(plugin)),
   });
+}
+
+/** Without a card, the user confirms a key by listing addresses in `<variable>_FOR`. */
+export function confirmedByVariable(ctx: Context, variable: string): string[] {
+  return trustedVariable(ctx, `${variable}_FOR`)?.split(/[\s,]+/).flatMap((url) => addressOf(url) ?? []) ?? [];
+}
+
+/** Not process.env, into which DSH copies the workspace's `.env`. */
+function trustedVariable(ctx: Context, name: string): string | undefined {
+  return ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value;
 }
 
 /** Throws if they hold one. */

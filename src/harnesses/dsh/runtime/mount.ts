@@ -11,6 +11,7 @@ import { messageOf } from "../../../lib/errors.ts";
 import { assetsOf } from "../names.ts";
 import { SECOND_COPY, TakenNames } from "../notices.ts";
 import { toolCall } from "./call.ts";
+import { serveCards } from "./channel.ts";
 import { schemasOf } from "./config.ts";
 import { type Attempt, isSubagent } from "./context.ts";
 import { hostOf, placeOf } from "./host.ts";
@@ -51,6 +52,11 @@ async function mount(
   schemas.showOnCard([]);
   const settings = await liveSettings(plugin, ctx, config, schemas, attempt);
   const host = hostOf(plugin, ctx, settings.read);
+  serveCards(
+    ctx,
+    packageName(plugin),
+    async () => (await import("./card-methods.ts")).cardMethods(plugin, ctx, host, settings.read),
+  );
   const taken = new TakenNames(plugin, placeOf(plugin, ctx), schemas.showOnCard);
   const nameTaken = (tool: string): void => void attempt("note a taken name", () => taken.add(tool));
   await attempt("clear its notices", () => taken.forgetEarlierRun());

@@ -103,7 +103,15 @@ export interface Services {
     ): Promise<string>;
   };
   commands: { register(command: Command): Dispose };
-  credentials: { resolve(name: string): Promise<Variable | undefined> };
+  connection: {
+    fetch?: { register(route: { path: string; methods: string[]; requestBody: string; fetch: unknown }): unknown };
+    rpc: { handle(channel: string, handler: (endpoint: string, payload: never) => unknown, options: object): unknown };
+  };
+  credentials: {
+    resolve(name: string): Promise<Variable | undefined>;
+    set(name: string, value: string): Promise<void>;
+    unset(name: string): Promise<void>;
+  };
   dshHomePath(...segments: string[]): string;
   headlessStartup: { json?: boolean };
   hmr: { executing?: { exit(outside: () => void): void } };

@@ -6,7 +6,7 @@ import process from "node:process";
 import type { Bundle } from "../../../core/bundle.ts";
 import type { Finding } from "../../../core/command.ts";
 import { judgeCopies } from "../../../core/copies.ts";
-import { secretsOf, variableOf } from "../../../core/fields.ts";
+import { isUnset, secretsOf, variableOf } from "../../../core/fields.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import { resolveSettings, type StoredSettings } from "../../../core/settings.ts";
 import { messageOf } from "../../../lib/errors.ts";
@@ -15,6 +15,7 @@ import { commandLine } from "../../../lib/shell.ts";
 import { CarryOver, oldSettings, oldSettingsPaths } from "../carry-over.ts";
 import { dshHome, PATCH, type Place } from "../names.ts";
 import { nameTaken, takenNames } from "../notices.ts";
+import { spareNameOf } from "../runtime/credentials.ts";
 import { withoutSecrets } from "../runtime/host.ts";
 import { copiesIn, type ProfileCopy } from "./profile.ts";
 import { unopenableLogs } from "./repair.ts";
@@ -99,9 +100,10 @@ function describeKeys(plugin: Plugin, { home, profile }: Place, settings: Stored
   return secretsOf(plugin.fields).flatMap(([, field]) => {
     if (field.shownOn === "elsewhere") return [];
     const name = variableOf(field, settings);
-    const isIn = (file: string): boolean => new RegExp(`^[^#\\n]*\\b${name}\\b`, "m").test(textAt(home, file));
+    const isIn = (file: string): boolean =>
+      new RegExp(`^[^#\\n]*\\b(${spareNameOf(name)}|${name})\\b`, "m").test(textAt(home, file));
     const step = `export ${name} or put it in ${join(home, ".env")}`;
-    if (process.env[name] || isIn(".env")) return { text: `It has ${name}.` };
+    if (!isUnset(process.env[name]) || isIn(".env")) return { text: `It has ${name}.` };
     if (!isIn(".credentials.yaml")) return { text: `It has no key yet. If it needs one, ${step}, or use the card.` };
     const unread = basename(profile) === "headless" ? ` DSH 0.2 reads no saved key here, so ${step}.` : "";
     return { text: `It has ${name}, saved in DSH.${unread}` };

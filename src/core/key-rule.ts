@@ -1,0 +1,69 @@
+// Where a key may go: the one rule for every host, every form and `config`.
+
+import { PluginError } from "../lib/errors.ts";
+import { type Fields, type SecretField, variableOf } from "./fields.ts";
+import { type Environment, type StoredSettings, valuesOf, variablesInUse } from "./settings.ts";
+
+/** Where some settings send a secret field's key. */
+export interface KeyTarget {
+  variable: string;
+  /** Undefined while there is none. */
+  address?: string;
+  /** The address is that of the variable's own provider, or itself comes from the environment. */
+  suitsEnvironment: boolean;
+}
+
+/** What is known of one key. */
+export interface KeyTerms {
+  /** It was saved in a file, a form or a store, and is not from the environment. */
+  isStored?: boolean;
+  /** Undefined for a key that was never seen beside an address, which belongs to the first that it meets. */
+  givenFor?: readonly string[];
+  /** Addresses that the user has allowed for whichever key is in this place. */
+  confirmedFor?: readonly string[];
+}
+
+export function mayGo({ isStored, givenFor, confirmedFor }: KeyTerms, target: KeyTarget): boolean {
+  const { address, suitsEnvironment } = target;
+  if (!address || !givenFor || (suitsEnvironment && !isStored)) return true;
+  return givenFor.includes(address) || !!confirmedFor?.includes(address);
+}
+
+export function targetOf(fields: Fields, field: SecretField, stored: StoredSettings, env?: Environment): KeyTarget {
+  const values = valuesOf(fields, stored, env);
+  const [variable, key] = [variableOf(field, values), addressKeyOf(fields, field) ?? ""];
+  const own = addressOf(field.ownAddresses?.[variable]);
+  const address = addressOf(values[key]) ?? own;
+  return { variable, address, suitsEnvironment: address === own || key in variablesInUse(fields, stored, env) };
+}
+
+/** The setting that holds the address to which the key goes. */
+export function addressKeyOf(fields: Fields, { boundTo }: SecretField): string | undefined {
+  return boundTo.find((key) => fields[key]?.kind === "url");
+}
+
+/** One spelling for the URLs that mean the same service. Undefined for what is no URL. */
+export function addressOf(url: unknown): string | undefined {
+  if (typeof url !== "string" || !URL.canParse(url)) return undefined;
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/(\/v1)?\/*$/, "");
+}
+
+/** The key is kept, and is sent once the user confirms it for the address or replaces it. */
+export class KeyHeldError extends PluginError {
+  readonly source: string;
+
+  constructor(source: string, { variable, address }: KeyTarget, givenFor: readonly string[], step: string) {
+    const earlier = givenFor.join(", ");
+    super(
+      "key_not_confirmed",
+      `The key from ${source} was given for ${earlier || "another address"}, so it is not sent to ${address}. ` +
+        `To send it there, the user can ${step}.`,
+      {
+        en: `${variable} was given for ${earlier || "another address"}. Confirm it for ${address}, or replace it.`,
+        zh: `${variable} 是为 ${earlier || "其他地址"} 设置的。请确认将它发往 ${address}，或更换密钥。`,
+      },
+    );
+    this.source = source;
+  }
+}
