@@ -37,6 +37,16 @@ suite("iPolloWork service", (test) => {
     assert.is((await service.call("check-connection")).model, "jev-1.13.0");
     const fromEnvironment = await signedService(sandbox(), "jev", { environment: jevEnv(jev) });
     assert.is((await fromEnvironment.call("check-connection", {})).ok, true);
+
+    const moved = await jevServer();
+    await fromEnvironment.save({ baseUrl: moved.url });
+    assert.match(
+      (await fromEnvironment.call("check-connection")).error,
+      /key_not_confirmed.*set both baseUrl and apiKey in/,
+    );
+    await fromEnvironment.save({ baseUrl: moved.url, apiKey: JEV_KEY });
+    assert.is((await fromEnvironment.call("check-connection")).ok, true);
+    assert.is(moved.requests.length, 1);
   });
 
   test("validates an answer against the schema of the call", async () => {
