@@ -31,6 +31,8 @@ export interface Harness {
   installer?: { options?: Options; load(): Promise<Installer> };
   /** What to use in place of `config`, if the harness does not read that file. */
   ownSettings?: string;
+  /** Whether this user has the harness, and so should hear of `ownSettings`. */
+  isPresent?(): boolean;
   /** The plugin's data folders, if the harness has its own. */
   dataDirs?(plugin: Plugin): string[] | Promise<string[]>;
   commands?(plugin: Plugin): Command[];

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { appendFileSync } from "node:fs";
 import * as assert from "uvu/assert";
 import { CODE_PRESET, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
 import { JEV_KEY, jevEnv, jevServer } from "../support/jev-server.ts";
@@ -72,6 +73,20 @@ suite("Jev in DSH", (test) => {
     const model = await modelServer([callTool("jev_check_connection")]);
     await dsh(sandbox(), model, [row("jev")]).headless("Go");
     assert.match(toolResults(model.requests.at(-1))[0], /no_key.*put TYPESAFE_API_KEY=<key> in .*\.dsh.\.env/);
+  });
+
+  test("headless, a key does not follow an edited row until the named step is taken", async () => {
+    const [first, second, box] = [await jevServer(), await jevServer(), sandbox({ TYPESAFE_API_KEY: JEV_KEY })];
+    async function check({ url }) {
+      const model = await modelServer([callTool("jev_check_connection")]);
+      await dsh(box, model, [row("jev", { baseUrl: url })]).headless("Go");
+      return toolResults(model.requests.at(-1))[0];
+    }
+    assert.match(await check(first), '"ok":true');
+    const [, line, path] = (await check(second)).match(/key_not_confirmed.*put (\S+) in (.+\.env)/);
+    assert.is(second.requests.length, 0);
+    appendFileSync(path, `${line}\n`);
+    assert.match(await check(second), '"ok":true');
   });
 
   if (!IS_OLD) {

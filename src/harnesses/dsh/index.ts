@@ -1,5 +1,6 @@
 // DeepSeek Harness, which loads the file as one of its own plugins.
 
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../core/harness.ts";
 import type { Plugin } from "../../core/plugin.ts";
@@ -23,6 +24,7 @@ export const dsh: Harness = {
   },
   installer: { options: { profile: "P" }, load: () => import("./setup/index.ts") },
   ownSettings: "the plugin's card or its row",
+  isPresent: () => existsSync(dshHome()),
   dataDirs: (plugin) => [join(dshHome(), ...dataPathOf(plugin))],
   commands: (plugin) =>
     plugin.turns?.answer

@@ -15,6 +15,7 @@ export const fields = {
   protocol: {
     kind: "choice",
     default: "openai",
+    fromEnv: { name: "ADVISOR_PROTOCOL" },
     shownOn: "elsewhere",
     label: { en: "Protocol", zh: "协议" },
     options: {
@@ -23,7 +24,12 @@ export const fields = {
       "anthropic": { label: { en: "Anthropic Messages", zh: "Anthropic Messages" } },
     },
   },
-  baseUrl: { kind: "url", shownOn: "elsewhere", label: { en: "Base URL", zh: "服务地址" } },
+  baseUrl: {
+    kind: "url",
+    fromEnv: { name: "ADVISOR_BASE_URL" },
+    shownOn: "elsewhere",
+    label: { en: "Base URL", zh: "服务地址" },
+  },
   apiKey: {
     kind: "secret",
     shownOn: "elsewhere",
@@ -35,6 +41,7 @@ export const fields = {
   model: {
     kind: "model",
     serviceKeys: ["provider"],
+    fromEnv: { name: "ADVISOR_MODEL" },
     label: { en: "Model", zh: "模型" },
     hint: { en: "Pick one, or type a model id.", zh: "从列表选择，或直接输入模型 ID。" },
   },

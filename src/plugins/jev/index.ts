@@ -93,7 +93,7 @@ export default definePlugin({
   },
   icon: "M12 21v-8L6 7V3M12 13l6-6V3M3 6l3-3 3 3M15 6l3-3 3 3",
   fields,
-  environment: ["TYPESAFE_BASE_URL", "TYPESAFE_DEFAULT_MODEL", ...PROXY_VARIABLES],
+  environment: PROXY_VARIABLES,
   tools,
   skill,
   async diagnose(host) {

@@ -123,7 +123,8 @@ suite("the advisor's approval", (test) => {
   });
 
   test("an automatic mode stays with its endpoint until it is chosen again or a person approves", async () => {
-    const { ask, settings, host, model } = await advisor({ approvalMode: "always" });
+    const { ask, settings, host, model, env } = await advisor({ approvalMode: "always" });
+    delete env.ADVISOR_API_KEY;
     await ask();
     settings.baseUrl = `${model.url}/second`;
     assert.match((await ask()).message, "choose the mode again");
@@ -135,7 +136,8 @@ suite("the advisor's approval", (test) => {
   });
 
   test("another mode allows no new endpoint, and a prompt that fails is no answer", async () => {
-    const { ask, settings, host, model } = await advisor({ approvalMode: "always" });
+    const { ask, settings, host, model, env } = await advisor({ approvalMode: "always" });
+    delete env.ADVISOR_API_KEY;
     await ask();
     Object.assign(settings, { approvalMode: "manual", baseUrl: `${model.url}/second` });
     plugin.onSettingChosen("approvalMode", host);
