@@ -1,88 +1,50 @@
-// The redactor: masks credentials and personal data in text that is about to leave the machine.
+// The redactor. Plugins reach it through core/door.ts. A secret gives itself away in one of four ways:
+//
+//   known.ts    its value is one that this machine holds
+//   format/     it has a vendor's or a private key's format
+//   label/      it stands under a secret's name (names.ts), and is no stand-in (values.ts)
+//   position/   it stands where a URL, a header, a command or a sentence puts a secret
+//
+// A finder only returns spans. spans.ts turns them into masks.
 
-import { isObject, type Json } from "../json.ts";
-import { findAssignments } from "./assignments.ts";
-import { CONTEXT_RULES } from "./contexts.ts";
-import { findCookies } from "./cookies.ts";
-import { classifyName } from "./names.ts";
+import { isAuthorship } from "./authorship.ts";
+import { findPrivateKeys } from "./format/private-keys.ts";
+import { VENDOR_RULES } from "./format/vendor-keys.ts";
+import { findKnown, type Known } from "./known.ts";
+import { findLabelled, findUnderLabel } from "./label/index.ts";
 import { PERSONAL_RULES } from "./personal-data.ts";
-import { findPrivateKeys } from "./private-keys.ts";
-import { PROSE_RULES } from "./prose.ts";
+import { findCookies } from "./position/cookies.ts";
+import { PROSE_RULES } from "./position/prose.ts";
+import { SYNTAX_RULES } from "./position/syntax.ts";
 import { findByRules } from "./rules.ts";
 import { maskSpans, type Redaction, type Span } from "./spans.ts";
-import { isSecretFor } from "./values.ts";
-import { VENDOR_RULES } from "./vendor-keys.ts";
 
-export type { Redaction };
+export { knownSecrets } from "./known.ts";
 
-/** A plugin's own key as a known secret. Local servers take a stand-in such as "ollama", which is just a word. */
-export function knownSecrets(key: string | undefined): string[] {
-  return key && key.length >= 8 ? [key] : [];
-}
-
-/** `known` holds exact secrets, which are masked wherever they stand. */
-export function maskCredentials(text: string, known: readonly string[] = []): Redaction<string> {
-  return maskSpans(text, (visible) => findCredentials(visible, known));
-}
-
-/** Masks within every string, and whole values under secret names, where a number becomes a mask too. Keys are kept. */
-export function maskCredentialsInJson<T extends Json>(value: T, known: readonly string[] = []): Redaction<T> {
-  const found: string[] = [];
-  function visit(node: Json, name: string): Json {
-    if (Array.isArray(node)) return node.map((item, index) => visit(item, flagName(node[index - 1]) ?? name));
-    if (isObject(node)) {
-      const label = [node.name, node.key, name].find((candidate) => typeof candidate === "string") ?? name;
-      // Unlike assignment, fromEntries makes __proto__ an ordinary key.
-      return Object.fromEntries(
-        Object.entries(node).map(([key, item]) => [key, visit(item, key === "value" ? label : key)]),
-      );
-    }
-    if (typeof node !== "string" && typeof node !== "number") return node;
-    const masked = maskSpans(String(node), (text) => [...findCredentials(text, known), ...findNamed(name, text)]);
-    for (const kind of masked.found) found.push(kind);
-    return masked.found.length > 0 ? masked.value : node;
-  }
-  return { value: visit(value, "") as T, found };
+/** `known` are masked wherever they stand. `label` names the whole text, as a JSON key names its value. */
+export function maskCredentials(text: string, known: readonly Known[] = [], label = ""): Redaction<string> {
+  return maskSpans(text, (seen) => [...findCredentials(seen, known), ...findUnderLabel(label, seen)]);
 }
 
 export function maskPersonalData(text: string): Redaction<string> {
-  return maskSpans(text, (visible) => findByRules(PERSONAL_RULES, visible));
+  return maskSpans(text, (seen) => findByRules(PERSONAL_RULES, seen));
+}
+
+/** Only the addresses in lines that credit an author. */
+export function maskAuthors(text: string): Redaction<string> {
+  const emails = PERSONAL_RULES.filter(({ kind }) => kind === "email");
+  return maskSpans(text, (seen) => findByRules(emails, seen).filter((span) => isAuthorship(seen, span)));
 }
 
 /** The surest finders come first, as theirs is the kind that a shared finding gets. */
-function findCredentials(text: string, known: readonly string[]): Span[] {
+function findCredentials(text: string, known: readonly Known[]): Span[] {
   return [
-    ...known.flatMap((secret) => findExact(text, secret)),
+    ...findKnown(text, known),
     ...findPrivateKeys(text),
     ...findByRules(VENDOR_RULES, text),
-    ...findAssignments(text),
+    ...findLabelled(text),
     ...findCookies(text),
-    ...findByRules(CONTEXT_RULES, text),
+    ...findByRules(SYNTAX_RULES, text),
     ...findByRules(PROSE_RULES, text),
   ];
-}
-
-function findExact(text: string, secret: string): Span[] {
-  const spans: Span[] = [];
-  if (secret.trim() === "") return spans;
-  for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-    spans.push({ start, end: start + secret.length, kind: "api key" });
-  }
-  return spans;
-}
-
-/** The secrets in a value that its name gives away: all of it, or the confidential parts of a header. */
-function findNamed(name: string, value: string): Span[] {
-  const secretName = classifyName(name);
-  if (secretName && isSecretFor(secretName, value)) return [{ start: 0, end: value.length, kind: secretName.kind }];
-  const header = /(?:authorization|cookie)$/i.exec(name)?.[0];
-  if (!header) return [];
-  const lead = `${header}: `;
-  return findCredentials(lead + value, [])
-    .map(({ start, end, kind }) => ({ start: Math.max(0, start - lead.length), end: end - lead.length, kind }));
-}
-
-/** In an argument list, a flag names the item after it. */
-function flagName(item: Json | undefined): string | undefined {
-  return typeof item === "string" && /^--[\w-]+$/.test(item) ? item : undefined;
 }

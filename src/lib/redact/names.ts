@@ -6,17 +6,23 @@ export interface SecretName {
   kind: Kind;
   /** The name has harmless meanings too (a parser's token, a test's pass), so the value must look generated. */
   ambiguous: boolean;
+  /** It may be a wallet's list of words, whatever those are. */
+  isPhrase?: boolean;
+  /** The name is just "key" or the like, under which a digest or a UUID is an id. */
+  isGeneric?: boolean;
 }
 
 /** Every secret name holds one of these. */
-export const NAME_HINT = /pass|pw|secret|token|key|auth|cred|psk|sess|sig|pin|pat|salt|密|口令|令牌|秘钥|私钥|授权码/i;
+export const NAME_HINT =
+  /pass|pw|secret|token|key|auth|cred|psk|sess|sig|pin|pat|salt|mnemonic|phrase|seed|助记词|密|口令|令牌|秘钥|私钥|授权码/i;
 
 /** Matched against the name's words joined by spaces. The first match decides. */
-const NAMES: readonly [RegExp, Kind, "ambiguous"?][] = [
+const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
   [/(?:pass ?(?:word|wd|wort|phrase|code)s?|pwd|\bpsk|pre ?shared ?key|\bpin code|密码|密碼|口令|授权码)$/, "password"],
   [/(?:require|master|store|key|db|ssh|bind|root|admin|smtp|mail|ftp|redis|mysql|user) ?(?:pass|pw)$/, "password"],
   [/(?:^| )pw$|^masterauth$|(?:default|become|sudo|auth|login|proxy|database|pg|mongo|vpn|wifi) pass$/, "password"],
   [/(?:^| )(?:pass|pin)$/, "password", "ambiguous"],
+  [/(?:mnemonic(?: phrase)?|(?:seed|recovery|backup|secret) (?:phrase|words)|wallet seed|助记词)$/, "secret", "phrase"],
   [/priv(?:ate)? ?key$|client key$|私钥$/, "private key"],
   [/(?:api|access|app|secret|account|subscription|licen[sc]e|auth|service|admin) ?keys?$|[密秘]钥$/, "api key"],
   [/(?:secret|(?:signing|encryption|master|hmac|jwt|session|shared|aes) ?key)$/, "secret"],
@@ -26,7 +32,7 @@ const NAMES: readonly [RegExp, Kind, "ambiguous"?][] = [
 ];
 
 const HARMLESS_NAMES =
-  /^(?:is|has|use|show|hide|no|allow|forgot|reset) |^oldpwd$|\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|page|next|continuation|object|row|site|host|gpg) (?:key|token)$/;
+  /^(?:is|has|use|show|hide|no|allow|forgot|reset) |^oldpwd$|\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|page|next|continuation|object|row|site|host|gpg|hash|dedupe?|lookup|index|routing|registry|project|issue) (?:key|token)$/;
 
 /** Endings that say which copy or encoding of the secret this is. */
 const QUALIFIERS =
@@ -43,5 +49,7 @@ export function classifyName(name: string): SecretName | undefined {
   const entry = NAMES.find(([pattern]) => pattern.test(words));
   if (!entry) return undefined;
   // As the end of an environment variable's name, PASS and TOKEN mean nothing else.
-  return { kind: entry[1], ambiguous: entry[2] !== undefined && !/[A-Z]_(?:PASS|TOKEN)$/.test(name) };
+  const [, kind, doubt] = entry;
+  const ambiguous = doubt !== undefined && !/[A-Z]_(?:PASS|TOKEN)$/.test(name);
+  return { kind, ambiguous, isPhrase: doubt === "phrase", isGeneric: kind === "secret" && !words.includes(" ") };
 }

@@ -31,6 +31,14 @@ export interface Redaction<T> {
 
 const MASK = new RegExp(`\\[REDACTED:(?:${KINDS.join("|")})\\]`, "g");
 
+/** A colour as logs and JSON spell it. It may be source code, so it stays, and finders see spaces in its place. */
+const SPELLED_COLOUR = /(?:\\{1,2}(?:u001b|x1b|033|e)|\^\[|␛)\[[\d;]{0,20}[mK]/gi;
+
+/** The kind of each mask in a text. */
+export function kindsMaskedIn(text: string): string[] {
+  return (text.match(MASK) ?? []).map((mask) => mask.slice("[REDACTED:".length, -1));
+}
+
 /** A mask can expose a neighbour by ending a word. The cap keeps a crafted chain of them from costing quadratic time. */
 const MAX_PASSES = 5;
 
@@ -39,7 +47,8 @@ export function maskSpans(text: string, find: (text: string) => Span[]): Redacti
   let value = text;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     // Finders see earlier masks as stars, so that none of them reads the words inside a mask.
-    const starred = value.replace(MASK, (mask) => "*".repeat(mask.length));
+    const starred = value.replace(MASK, (mask) => "*".repeat(mask.length))
+      .replace(SPELLED_COLOUR, (code) => " ".repeat(code.length));
     const fresh = find(starred).filter(({ start, end }) => /[^*]/.test(starred.slice(start, end)));
     // A span that ends inside an earlier mask takes the rest of it.
     for (const span of fresh) while (starred[span.end - 1] === "*" && starred[span.end] !== value[span.end]) span.end++;

@@ -1,6 +1,6 @@
 // Tells a secret's value from what stands in its place: placeholders, references, labels and words.
 
-import { classifyName, type SecretName, wordsOf } from "./names.ts";
+import { classifyName, NAME_HINT, type SecretName, wordsOf } from "./names.ts";
 
 /** Enough to judge a value by, however long it is. */
 export const SAMPLE_LENGTH = 160;
@@ -9,8 +9,10 @@ const STAND_INS = [
   /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
   /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:)/, // interpolation
   /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*)$/,
-  /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
+  /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
+  /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
+  /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
   /^(?:你的|您的|请|密码|密钥|口令|待填)/,
 ];
 
@@ -27,7 +29,7 @@ const EMPTY_WORDS = wordSet(
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
   number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
-  hash hashed encrypted plain passwort`,
+  mytoken mykey mysecret mypassword mypass hash hashed encrypted plain passwort`,
 );
 
 const SENTENCE_WORDS = wordSet(
@@ -70,6 +72,12 @@ export function isGenerated(value: string): boolean {
   return !isPlaceholder(value) && looksRandom(value);
 }
 
+/** Random, in both cases and with digits. Hashes and UUIDs have letters of one case only, and titles have words. */
+export function isKeyLike(word: string): boolean {
+  const isTitle = (word.match(/(?:^|[_-])[A-Za-z][a-z]{2,}(?=[_-]|$)/g) ?? []).length >= 2;
+  return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && !isTitle && isGenerated(word);
+}
+
 export function isInvented(value: string): boolean {
   return !isPlaceholder(value) && looksInvented(value);
 }
@@ -79,13 +87,18 @@ export function isLiteral(value: string): boolean {
   return !isPlaceholder(value) && !isSentence(value);
 }
 
-/** Whether a literal stored under a secret name is a secret. */
-export function isSecretFor({ kind, ambiguous }: SecretName, value: string): boolean {
+/** Whether a literal under a secret's name is a secret. `isVerbatim` is for single quotes, in which `$` is no variable. */
+export function isSecretFor(name: SecretName, value: string, isVerbatim = false): boolean {
+  const { kind, ambiguous, isPhrase, isGeneric } = name;
+  if (isPhrase && /^(?:[a-z]{3,8} ){11}[a-z]{3}/.test(value)) return true;
+  if (isVerbatim && /^\$[a-z]/.test(value) && !NAME_HINT.test(value)) value = value.slice(1);
   if (!isLiteral(value)) return false;
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (kind === "password") return ambiguous ? sample.length >= 4 && looksInvented(sample) : sample.length >= 3;
+  if (kind === "password") {
+    return ambiguous ? /^\S{4,}$/.test(sample) && looksInvented(sample) : !/^(?:.?.?|\d{3})$/.test(sample);
+  }
   if (/^https?:\/\/|^-----/.test(sample)) return false;
-  if (ambiguous && kind === "secret" && DIGEST_OR_UUID.test(sample)) return false;
+  if (ambiguous && DIGEST_OR_UUID.test(sample)) return !isGeneric;
   if (ambiguous) return /^(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
   return sample.length >= 6 && !namesASecret(sample);
 }

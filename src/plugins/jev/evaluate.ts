@@ -6,8 +6,8 @@ import { unstring } from "../../lib/arguments.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import { type Answer, checkAnswer } from "./answers.ts";
-import type { Question, Questions } from "./questions.ts";
-import { assertFits, type Receipt, type Session, withSession } from "./session.ts";
+import type { Questions } from "./questions.ts";
+import { assertFits, type Receipt, withSession } from "./session.ts";
 import type { Settings } from "./settings.ts";
 
 const MAX_DEPTH = 60;
@@ -27,8 +27,7 @@ export function evaluate(rawState: Json, questions: Questions, call: Call<Settin
 
   return withSession(call, async (session) => {
     if (session.route.provider !== "custom") requireLevels(questions);
-    const masked = new Map([...questions].map(([id, question]) => [id, maskQuestion(question, session)]));
-    const replies = await session.ask(session.mask(state), masked);
+    const replies = await session.ask(state, questions);
     const answers = ordered([...questions].map(([id, question]) => [id, checkAnswer(question, replies.get(id))]));
     const { model, ...rest } = session.receipt();
     return { model, answers, ...rest };
@@ -54,14 +53,4 @@ function requireLevels(questions: Questions): void {
     .filter(([, question]) => question.type === "score" && question.criteria.includes(null))
     .map(([id]) => `questions.${id}.criteria must describe every level`);
   if (faults.length > 0) throw invalidArguments(faults);
-}
-
-function maskQuestion(question: Question, session: Session): Question {
-  const instructions = question.instructions && session.mask(question.instructions);
-  if (question.type !== "choice") {
-    return { ...question, instructions, criteria: question.criteria && session.mask(question.criteria) } as Question;
-  }
-  // One by one: under an option called "password", a description is not a password.
-  const criteria = ordered(Object.entries(question.criteria).map(([name, text]) => [name, session.mask(text)]));
-  return { ...question, instructions, criteria };
 }

@@ -2,7 +2,6 @@
 
 import type { Call, CatalogKind } from "../../core/host.ts";
 import { untilAborted } from "../../lib/abort.ts";
-import { clip } from "../../lib/text.ts";
 import { checkAnswer, type Choice, type Noul } from "./answers.ts";
 import { type Candidate, gather, type Wanted } from "./candidates.ts";
 import type { Questions } from "./questions.ts";
@@ -36,7 +35,7 @@ export function recommend(
 ): Promise<Recommendation> {
   return withSession(call, async (session) => {
     const candidates = await untilAborted(session.signal, gather(input, call, ownNames));
-    const task = session.mask(input.task);
+    const { task } = input;
     const { best, confidence } = await shortlist(task, candidates, session);
     const verdict = best.length > 0 ? await judge(task, best, session) : { pick: null, confidence, next: [] };
     return { ...verdict, considered: candidates.length, ...session.receipt() };
@@ -85,6 +84,6 @@ async function judge(task: string, finalists: Candidate[], session: Session): Pr
 async function describe(candidate: Candidate, session: Session): Promise<string> {
   // A body only adds detail; a skill whose file has gone is still judged on its description.
   const body = await candidate.body?.().catch(() => undefined);
-  const excerpt = (text: string, length: number): string => clip(session.mask(clip(text, 4 * length)), length);
-  return `${excerpt(candidate.description ?? "", DESCRIPTION_LENGTH)}\n${excerpt(body ?? "", BODY_LENGTH)}`.trim();
+  const description = session.excerpt(candidate.description ?? "", DESCRIPTION_LENGTH);
+  return `${description}\n${session.excerpt(body ?? "", BODY_LENGTH)}`.trim();
 }

@@ -1,13 +1,16 @@
 // The requests of one tool call: one route, one deadline, secrets masked on the way out, usage added up.
 
+import { Door } from "../../core/door.ts";
 import type { Call } from "../../core/host.ts";
 import type { Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import { postJson } from "../../lib/http/client.ts";
-import { isObject, type Json, type JsonObject, ordered, tryParse } from "../../lib/json.ts";
-import { knownSecrets, maskCredentialsInJson } from "../../lib/redact/index.ts";
+import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
+import { knownSecrets } from "../../lib/redact/index.ts";
+import { clip } from "../../lib/text.ts";
+import { maskQuestions } from "./aliases.ts";
 import { serviceFailure } from "./failures.ts";
 import type { Questions } from "./questions.ts";
 import { findRoute, type Route } from "./route.ts";
@@ -40,25 +43,26 @@ export class Session {
   readonly signal: AbortSignal;
   readonly #call: Call<Settings>;
   readonly #endsAt = Date.now() + DEADLINE_MS;
-  readonly #masked = new Set<string>();
+  readonly #door: Door;
   readonly #receipt: Receipt = {};
 
   constructor(route: Route, call: Call<Settings>, signal: AbortSignal) {
     this.route = route;
     this.signal = signal;
     this.#call = call;
+    this.#door = new Door({ workspace: call.workspace, keys: knownSecrets(route.key?.value) });
   }
 
-  mask<T extends Json>(content: T): T {
-    const { value, found } = maskCredentialsInJson(content, knownSecrets(this.route.key?.value));
-    for (const kind of found) this.#masked.add(kind);
-    return value;
+  /** The start of a text. It is masked before it is cut, so that no half of a secret escapes. */
+  excerpt(text: string, length: number): string {
+    return clip(this.#door.text(text), length);
   }
 
-  /** Sends what the caller has masked, and returns the answers by id, unchecked. */
+  /** Masks and sends, and returns the answers by id, unchecked. */
   async ask(state: Json, questions: Questions): Promise<Map<string, Json>> {
     const { url, model, key } = this.route;
-    const body = JSON.stringify({ model, state, questions: ordered([...questions]) });
+    const { sent, restore } = maskQuestions(questions, this.#door);
+    const body = JSON.stringify({ model, state: this.#door.json(state), questions: sent });
     assertFits(body);
     const reply = await postJson(
       { url, body, signal: this.signal, headers: key ? { authorization: `Bearer ${key.value}` } : {} },
@@ -68,11 +72,12 @@ export class Session {
     const response = reply.status < 300 ? tryParse(text) : undefined;
     if (!isObject(response) || !isObject(response.answers)) throw serviceFailure(reply, text, this.route, this.#call);
     this.#account(response);
-    return new Map(Object.entries(response.answers));
+    return restore(response.answers);
   }
 
   receipt(): Receipt {
-    const masked = this.#masked.size > 0 ? `Masked before sending: ${[...this.#masked].join(", ")}.` : undefined;
+    const kinds = [...this.#door.masked];
+    const masked = kinds.length > 0 ? `Masked before sending: ${kinds.join(", ")}.` : undefined;
     return { ...this.#receipt, masked };
   }
 

@@ -3,7 +3,6 @@
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
-import { clip } from "../../lib/text.ts";
 import { type Answer, checkAnswer, type Choice, type Noul } from "./answers.ts";
 import type { Candidate } from "./candidates.ts";
 import { MAX_OPTIONS, type Question, type Questions } from "./questions.ts";
@@ -49,11 +48,7 @@ export function usable<T extends Choice | Noul>(answer: Answer): T {
 
 export async function shortlist(task: string, candidates: Candidate[], session: Session): Promise<Ranking> {
   if (candidates.length <= FINALISTS) return { best: candidates };
-  // Masked before it is cut, so that no half of a secret escapes the patterns.
-  const summaries = new Map(candidates.map((candidate) => {
-    const masked = session.mask(clip(candidate.description ?? "", 4 * SUMMARY_LENGTH));
-    return [candidate, clip(masked, SUMMARY_LENGTH)];
-  }));
+  const summaries = new Map(candidates.map((one) => [one, session.excerpt(one.description ?? "", SUMMARY_LENGTH)]));
 
   async function rankChunks(chunks: Candidate[][]): Promise<Ranking> {
     const rankings = await Promise.all(chunks.map(rankChunk));

@@ -2,8 +2,7 @@
 
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { maskCredentialsInJson } from "../../../src/lib/redact/index.ts";
-import { generator } from "./samples.ts";
+import { generator, maskCredentialsInJson } from "./samples.ts";
 
 const make = generator(1);
 const PASSWORD = "[REDACTED:password]";

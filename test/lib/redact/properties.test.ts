@@ -3,10 +3,10 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { maskCredentials, maskCredentialsInJson, maskPersonalData } from "../../../src/lib/redact/index.ts";
+import { maskCredentials, maskPersonalData } from "../../../src/lib/redact/index.ts";
 import * as corpus from "./credential-corpus.ts";
 import { LOOKALIKES } from "./lookalikes.ts";
-import { generator, samplesOf } from "./samples.ts";
+import { generator, maskCredentialsInJson, samplesOf } from "./samples.ts";
 
 const RUNS = { seed: 1, numRuns: 500 };
 

@@ -1,6 +1,7 @@
 // Turns templates into samples with seeded random secrets, so that no committed line looks like a live key.
 
 import { Buffer } from "node:buffer";
+import { Door } from "../../../src/core/door.ts";
 
 export interface Sample {
   template: string;
@@ -53,6 +54,11 @@ export function samplesOf(templates: string, seed: number): Sample[] {
       .replace(/«(\w+)»/g, (_, code) => secrets[secrets.push(make(code)) - 1]);
     return { template, text, secrets };
   });
+}
+
+export function maskCredentialsInJson(json, keys = []) {
+  const door = new Door({ keys });
+  return { value: door.json(json), found: [...door.masked] };
 }
 
 /** Whether any six characters in a row of a secret are still there. */

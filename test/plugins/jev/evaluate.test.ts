@@ -86,6 +86,18 @@ suite("jev_evaluate", (test) => {
     assert.match(await text("jev_evaluate", args), '"answers":{"__proto__":{"type":"choice","choice":"constructor"');
   });
 
+  test("colours, keys, ids, options' names and .env values pass the same door, and answers keep their names", async () => {
+    const { jev, call, box } = await start();
+    const [one, other] = ["Vr7mKq2xLp9w", "Tq8vLm3zRw5k"].map((part) => `ghp_${part.repeat(3)}`);
+    box.write(".env", "DB_PASSWORD=plum-river-9");
+    const { answers } = await call("jev_evaluate", {
+      state: { log: `\x1b[32m${one}\x1b[0m plum-river-9`, [other]: "refund" },
+      questions: { [one]: { type: "choice", instructions: "Which?", criteria: { [one]: null, [other]: "refund" } } },
+    });
+    assert.not.match(JSON.stringify(jev.requests[0].body), /ghp_|plum|u001b/);
+    assert.ok([one, other].includes(answers[one].choice));
+  });
+
   test("credentials are masked before sending, and the result says so", async () => {
     const { jev, call } = await start();
     const criteria = { password: "The user forgot it", other: "See postgres://app:Zq81kfW2x@db/app" };

@@ -88,6 +88,13 @@ suite("jev_recommend", (test) => {
     assert.is((await (await start(skills(200), { maxOptions: 26 })).recommend({ task: "topic150" })).pick, "s150");
   });
 
+  test("a secret in a candidate's name is masked, and the pick keeps that name", async () => {
+    const name = `ghp_${"Vr7mKq2xLp9w".repeat(3)}`;
+    const { jev, recommend } = await start([...skills(9), { kind: "skill", name, description: "Handles invoices" }]);
+    assert.is((await recommend({ task: "invoices" })).pick, name);
+    assert.not.match(JSON.stringify(jev.requests.map(({ body }) => body)), "ghp_");
+  });
+
   test("secrets in the task and the descriptions are masked", async () => {
     const { jev, recommend } = await start(skills(9, "DB_PASSWORD=Zq81kfW2x"));
     assert.match((await recommend({ task: "topic1 with mysql -uroot -pXk29vLq8z" })).masked, "password");

@@ -1,7 +1,7 @@
 // Credentials given away in a sentence, in English or Chinese.
 
-import type { Rule } from "./rules.ts";
-import { isGenerated, isInvented, isLiteral, isPlaceholder, looksInvented, looksRandom } from "./values.ts";
+import type { Rule } from "../rules.ts";
+import { isGenerated, isInvented, isKeyLike, isLiteral, isPlaceholder, looksInvented } from "../values.ts";
 
 const PASSWORD = /\b(?:pass(?:word|phrase|code|wd)|pwd|pw)/.source;
 const SUBJECT = /(?: (?:for|of|on|to)(?: \S{1,40}){1,4}?)?/.source;
@@ -48,7 +48,7 @@ export const PROSE_RULES: readonly Rule[] = [
     kind: "secret", // a long generated word, soon after a mention of a key
     hint: KEY_MENTION,
     pattern: /(?<=[\s"'`:|=>\u3000-\uffef])[A-Za-z\d][\w-]{23,255}(?=[\s"'`|<\u3000-\uffef]|[.,;]?$|[.,;] )/gm,
-    accept: (word, match) => isShapedLikeKey(word) && KEY_MENTION.test(textBefore(match)),
+    accept: (word, match) => isKeyLike(word) && KEY_MENTION.test(textBefore(match)),
   },
   {
     kind: "secret",
@@ -65,6 +65,13 @@ export const PROSE_RULES: readonly Rule[] = [
     pattern:
       /(?:密[码碼]|口令|授权码)(?:\*\*|["'])?[已就还都修更]{0,2}(?:[是为為]|(?:改|设置?|重置)[为成]了?)?[ :：=＝]{0,4}["'`“‘「【]?([!#-&(-_a-~]{3,127}[!#-&*+\--:<-_a-~])/g,
     accept: (value, match) => isInvented(value) || (/[是为為成:：=＝]/.test(match[0]) && isLiteral(value)),
+  },
+  {
+    kind: "password", // account root / ...
+    hint: /[账帐][号户]|用户名|account|login|cred/i,
+    pattern:
+      /(?:[账帐][号户]|用户名|\b(?:account|login|cred(?:ential)?s?)\b)(?:是|为| is| with)?[ :：]{0,3}[\w.@-]{2,40}(?: \/ |／|(?<=[^ -~][ :]?[\w.@-]{2,40})\/)([!#-&(-~]{5,127}[\w!@#$%^&*])/gi,
+    accept: isInvented,
   },
   {
     kind: "secret",
@@ -84,11 +91,6 @@ function textBefore({ input, index }: RegExpExecArray): string {
 function isShapedLikePassword(word: string): boolean {
   if (HASH_OR_STANDARD.test(word)) return false;
   return /[a-z]/.test(word) && /\d\d[!@#$%^&*]*$|\d[!@#$%^&*]|[!@#$%^&*].*\d/.test(word) && !isPlaceholder(word);
-}
-
-/** Hashes and UUIDs have letters of one case only. */
-function isShapedLikeKey(word: string): boolean {
-  return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && looksRandom(word) && !isPlaceholder(word);
 }
 
 /** Quotes or an invented word mark the password. A plain word counts only where "is" and it end the clause. */

@@ -1,7 +1,7 @@
 // Credentials known by where they stand: in a URL, a header, a command line or a statement.
 
-import type { Rule } from "./rules.ts";
-import { isGenerated, isInvented, isLiteral, isPlaceholder } from "./values.ts";
+import type { Rule } from "../rules.ts";
+import { isGenerated, isInvented, isKeyLike, isLiteral, isPlaceholder } from "../values.ts";
 
 /** A shell word, quoted or not. */
 const ARGUMENT = /(?:\\?"([^"\n]{1,256}?)(?=\\?")|'([^'\n]{1,256})(?=')|([^\s"'`<|-][^\s"'`]{0,255}))/.source;
@@ -23,7 +23,7 @@ const URLS: Rule[] = [
     kind: "password", // scheme://user:password@host; the last @ counts, as people forget to escape theirs
     hint: /@/,
     pattern: /:\\?\/\\?\/[^\s:/"'<>]{0,128}:(?!\d{1,5}[/?])([^\s/"'`]{1,256}|[^\s@"'`]{1,128})(?=@[\w[${/])/g,
-    accept: isLiteral,
+    accept: (value, match) => isAtExampleHost(match) ? isInvented(value) : isLiteral(value),
   },
   { kind: "token", hint: /@/, pattern: /https?:\/\/([\w-]{20,256})(?=(?::x-oauth-basic|:)?@)/g, accept: isGenerated },
   { kind: "password", hint: /@tcp/, pattern: /\w:([^\s:"'`]{1,128})(?=@tcp\()/g, accept: isLiteral }, // Go's MySQL DSN
@@ -41,7 +41,32 @@ const URLS: Rule[] = [
       /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|\/api\/webhooks\/\d{1,30}|\/bot\/v2\/hook)\/([\w/-]{16,})/g,
     accept: isLiteral,
   },
+  {
+    kind: "token", // a link that is its own key
+    hint: /:\/\//,
+    pattern: /(?<=\/)[\w-]{24,256}(?=[\s/?#"'`<>),]|\.?$|\.\s)/gm,
+    accept: (segment, match) => isKeyLike(segment) && isInPrivateUrl(match),
+  },
+  {
+    kind: "token", // OAuth's code, and other one-time parameters
+    hint: /(?:code|ticket|signature|otp|jwt)=/i,
+    pattern: /[?&](?:(?:auth_?|access_?)?code|ticket|signature|otp|jwt)=([\w%./~+=-]{12,})/gi,
+    accept: isGenerated,
+  },
 ];
+
+/** Sites whose addresses name public things by a random id. */
+const PUBLIC_IDS =
+  /^[^/]*(?:google(?:usercontent)?\.com|github(?:usercontent)?\.com|youtube\.com|ietf\.org|kernel\.org|gnu\.org)\/|\/(?:ipfs|commits?|blob|images?|assets|static|badges?|wiki)\//;
+
+function isAtExampleHost({ 0: login, input, index }: RegExpExecArray): boolean {
+  return input.startsWith("@example.", index + login.length) && login.length < 16;
+}
+
+function isInPrivateUrl({ input, index }: RegExpExecArray): boolean {
+  const url = /\b(?:https?|wss?):\/\/([^\s"'<>()?#]+)$/.exec(input.slice(Math.max(0, index - 200), index))?.[1];
+  return url !== undefined && !PUBLIC_IDS.test(url);
+}
 
 const HEADERS: Rule[] = [
   {
@@ -99,6 +124,11 @@ const STATEMENTS: Rule[] = [
     /auth|login|credential|getConnection/i,
     /(?:auth ?= ?|BasicAuth|\.login|\.auth|Credentials?|getConnection)\((?:[^\s,]{1,200}, ?)?["'][^"'\n]{1,64}["'], ?/,
   ),
+  // (host, user, password, …)
+  quotedAfter(
+    /mysql|PDO|ftp_login|ldap_bind|oci_connect/i,
+    /\b(?:(?:mysqli?_(?:real_|p)?connect|new \\?(?:mysqli|PDO)|mysql(?:db)?\.connect|ftp_login|ldap_bind)\(\s{0,20}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s,"']{1,80}),|oci_connect\()\s{0,20}[^\s,]{1,80},\s{0,20}/,
+  ),
   { kind: "password", hint: /IDENTIFIED/, pattern: /IDENTIFIED BY (\w[\w#$]{2,127})/g, accept: isLiteral },
   {
     kind: "password", // netrc on one line
@@ -114,4 +144,4 @@ const STATEMENTS: Rule[] = [
   },
 ];
 
-export const CONTEXT_RULES: readonly Rule[] = [...URLS, ...HEADERS, ...COMMANDS, ...STATEMENTS];
+export const SYNTAX_RULES: readonly Rule[] = [...URLS, ...HEADERS, ...COMMANDS, ...STATEMENTS];

@@ -1,8 +1,8 @@
 // Credentials that their own format gives away, wherever they stand.
 
-import type { Rule } from "./rules.ts";
-import type { Kind } from "./spans.ts";
-import { isPlaceholder, looksRandom } from "./values.ts";
+import type { Rule } from "../rules.ts";
+import type { Kind } from "../spans.ts";
+import { isPlaceholder, looksRandom } from "../values.ts";
 
 const API_KEYS = {
   "DeepSeek, Alibaba Model Studio, OpenAI, Anthropic, OpenRouter, Moonshot": /sk-[\w-]{20,}/,

@@ -1,8 +1,8 @@
 // Finds the confidential values in a list of cookies. Names, attributes and preferences stay readable.
 
-import { allMatches } from "./rules.ts";
-import type { Span } from "./spans.ts";
-import { isGenerated, isLiteral } from "./values.ts";
+import { allMatches } from "../rules.ts";
+import type { Span } from "../spans.ts";
+import { isGenerated, isLiteral } from "../values.ts";
 
 const COOKIE_LIST =
   /(?:cookie(?:\\?["']\]?)? ?[:=,]|--cookie | -b )[ \\"']{0,4}((?:=\\?"[^\s";]{1,512}"|[^\n"']){1,16384})/gi;

@@ -1,9 +1,9 @@
 // Finds the body of a private key by walking outwards from its first or last line, so that a key is found when it is
 // cut off, escaped, quoted or prefixed line by line. Each line gets its own mask, which keeps what surrounds it.
 
-import { allMatches } from "./rules.ts";
-import type { Span } from "./spans.ts";
-import { looksRandom } from "./values.ts";
+import { allMatches } from "../rules.ts";
+import type { Span } from "../spans.ts";
+import { looksRandom } from "../values.ts";
 
 const ARMOUR = /(?:BEGIN|END) [A-Z\d ]{3,40}(?=-)|Private-Lines:|Private-MAC:/;
 /** How PKCS#1, PKCS#8, EC, Ed25519 and OpenSSH keys begin in base64, for a key that has lost its armour. */

@@ -1,9 +1,10 @@
-// Finds values assigned to secret names, in config files, source code, query strings and logs alike.
+// Values assigned to a name, in config files, source code, query strings and logs alike.
 
-import { classifyName, NAME_HINT, type SecretName } from "./names.ts";
-import { matchAt } from "./rules.ts";
-import type { Span } from "./spans.ts";
-import { isSecretFor, looksInvented, looksRandom, namesASecret, SAMPLE_LENGTH } from "./values.ts";
+import { classifyName, type SecretName } from "../names.ts";
+import { matchAt } from "../rules.ts";
+import { isSecretFor, SAMPLE_LENGTH } from "../values.ts";
+import { isCodeOrProse } from "./bare-words.ts";
+import type { Labelled, Range } from "./labelled.ts";
 
 /** Each syntax captures a name and ends where the value begins. */
 const SYNTAXES = [
@@ -38,32 +39,22 @@ const BARE_VALUE =
 const ENV_VALUE = /\S*/y;
 const FURTHER_WORDS = /(?: [A-Za-z\d-]{1,30}){2,23}(?=[ \t]*\r?$)/my;
 
-const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
-const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
-const DECLARATION =
-  /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
 const ENV_LOOKUP = /^(?:process|os|env|config|settings)\.|^[\w.]+[([]["')]/;
-const KEYWORD = /^(?:await|new|typeof|function|async|yield|lambda|require|import|void)$/;
 
-interface Range {
-  start: number;
-  end: number;
-}
-
-export function findAssignments(text: string): Span[] {
-  if (!NAME_HINT.test(text)) return [];
-  const spans: Span[] = [];
+export function readAssignments(text: string): Labelled[] {
+  const values: Labelled[] = [];
   for (const syntax of SYNTAXES) {
     syntax.lastIndex = 0;
     for (let match = syntax.exec(text); match; match = syntax.exec(text)) {
-      const name = classifyName(match[1] ?? "");
-      const value = name && secretValue(text, match, inContext(name, text, match.index));
+      const label = classifyName(match[1] ?? "");
+      const name = label && inContext(label, text, match.index);
+      const value = name && literalAfter(text, match, name);
       if (!value) continue;
-      spans.push({ ...value, kind: name.kind });
+      values.push({ ...value, name });
       syntax.lastIndex = value.end;
     }
   }
-  return spans;
+  return values;
 }
 
 /** Right after a user's name, "pass" has only one meaning. */
@@ -72,7 +63,8 @@ function inContext(name: SecretName, text: string, position: number): SecretName
   return name.kind === "password" && followsUser ? { ...name, ambiguous: false } : name;
 }
 
-function secretValue(text: string, match: RegExpExecArray, name: SecretName): Range | undefined {
+/** Only a sample is read until it seems a secret, so that a line of many names costs linear time. */
+function literalAfter(text: string, match: RegExpExecArray, name: SecretName): Range | undefined {
   const position = match.index + match[0].length;
   const opening = matchAt(OPENING_QUOTE, text, position);
   if (!opening) return bareValue(text, match, name);
@@ -82,7 +74,9 @@ function secretValue(text: string, match: RegExpExecArray, name: SecretName): Ra
   const literal = sample.slice(0, quotedEnd(sample, 0, quote));
   // In `"password=" + value` the quote closes a string instead of opening one.
   const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;)]|$))/.test(literal);
-  if (closesString || !isSecretFor(name, literal)) return undefined;
+  // A constant that only spells its own name, as in `#define TXT_kPSK "kPSK"`.
+  const isOwnName = (match[1] ?? "").toLowerCase().endsWith(literal.toLowerCase());
+  if (closesString || isOwnName || !isSecretFor(name, literal, quote === "'")) return undefined;
   return { start, end: quotedEnd(text, start, quote) };
 }
 
@@ -108,7 +102,7 @@ function bareValue(text: string, match: RegExpExecArray, name: SecretName): Rang
   const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
   if (!isSecretFor(name, word + furtherWords)) return undefined;
   const after = sample.slice(word.length + furtherWords.length);
-  if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse(word, before, match[0], after)) return undefined;
+  if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse({ before, lead: match[0], word, after })) return undefined;
   return { start, end: start + read(text, start).length + furtherWords.length };
 }
 
@@ -119,27 +113,4 @@ function envWord(text: string, start: number): string {
 function bareWord(text: string, start: number): string {
   const word = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
   return word.replace(/(?<=[^,;)}\]])[,;)}\]]{1,4}$/, "");
-}
-
-/** Without quotes, only its shape and its surroundings tell a literal from a variable, a type or a sentence. */
-function isCodeOrProse(word: string, before: string, lead: string, after: string): boolean {
-  if (/^(?:\/\^|(?:null|true|false)[,;)])/.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word))) return true;
-  if (namesASecret(word) || KEYWORD.test(word) || lead === "PASS: ") return true;
-  const isSetting = /^(?:[A-Z\d_]+=|-.*=|<.*>)$/.test(lead) ||
-    (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$| --?[a-z-]+ (?:\S+,)?$/.test(before) && !/[()]/.test(before));
-  const head = /^[A-Z][a-z]+\.[a-z]*\d+$/.test(word) ? undefined : CALL_OR_PATH.exec(word)?.[1];
-  if (head !== undefined) {
-    const isWholeExpression = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])]*)?$/.test(word);
-    if (isWholeExpression && !(isSetting && looksInvented(word)) && !(looksRandom(word) && /[A-Za-z]\d/.test(head))) {
-      return true;
-    }
-  }
-  if (isSetting) return false;
-  if (DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1)) && /^[\w$]+$/.test(word) && word.length < 20) {
-    return true;
-  }
-  if (looksInvented(word)) return /^(?:Uint8Array|u8|u32|i32|int32|int64|bytes32)\b/.test(word);
-  if (OPERATOR_FOLLOWS.test(after) || /^[!&*$]|[.:?]$/.test(word)) return true;
-  // A plain word that a sentence carries on from is prose, unless it is a flag's argument or one of a row of pairs.
-  return /^ [A-Za-z]/.test(after) && !/^--|\w=$/.test(lead);
 }

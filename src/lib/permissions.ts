@@ -1,0 +1,13 @@
+// What Deno's flags allow. Asking first matters: at a terminal, trying what is not allowed opens a prompt.
+
+type Permission = { name: "env" } | { name: "run" } | { name: "read"; path: string };
+
+interface Runtime {
+  Deno?: { permissions: { querySync(permission: Permission): { state: string; partial?: boolean } } };
+}
+
+/** Always true on Node. */
+export function isAllowed(permission: Permission): boolean {
+  const status = (globalThis as Runtime).Deno?.permissions.querySync(permission);
+  return !status || (status.state === "granted" && !status.partial);
+}

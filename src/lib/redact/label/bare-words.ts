@@ -1,0 +1,83 @@
+// Without quotes, only its shape and its surroundings tell a literal from a variable, a type or a sentence.
+
+import { looksInvented, looksRandom, namesASecret } from "../values.ts";
+
+/** One unquoted word after a secret's name. */
+export interface BareWord {
+  /** The text before the name. */
+  before: string;
+  /** The name and its operator. */
+  lead: string;
+  word: string;
+  after: string;
+}
+
+const KEYWORD = /^(?:(?:await|new|typeof|function|async|yield|lambda|require|import|void)$|(?:null|true|false)[,;)])/;
+const TYPE =
+  /^(?:(?:[A-Z][a-z]+)*(?:Buffer|Bytes|String|Str|Array|Object|Like|Type|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32)\b/;
+const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
+const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])&*+-]*)?$/;
+const DECLARATION =
+  /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
+const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
+
+export function isCodeOrProse(bare: BareWord): boolean {
+  const { word } = bare;
+  if (KEYWORD.test(word) || TYPE.test(word) || namesASecret(word) || isBracketed(word)) return true;
+  if (isNamedForItsUse(word) || isPartOfName(bare)) return true;
+  if (isTestReport(bare) || isExpression(bare)) return true;
+  if (isSetting(bare)) return false;
+  if (isVariable(bare)) return true;
+  return !looksInvented(word) && (isOperand(bare) || isInSentence(bare));
+}
+
+/** `password_ptr` */
+function isNamedForItsUse(word: string): boolean {
+  return /^_*(?:password|passwd|secret|token|key)_[a-z_]+$/.test(word);
+}
+
+/** `"passwd:dir"` or `secret:read` */
+function isPartOfName({ lead, word }: BareWord): boolean {
+  return /\w:$/.test(lead) && /^[a-z-]{1,6}$/.test(word);
+}
+
+/** A list, an object, a path, a regular expression, the start of a block or a bit flag. */
+function isBracketed(word: string): boolean {
+  return /^\/\^|^\w*\{$|^\(?\d+<</.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word));
+}
+
+/** `PASS test/a1.test.js` */
+function isTestReport({ lead }: BareWord): boolean {
+  return /^\s*PASS:?\s+$/.test(lead);
+}
+
+/** `NAME=`, `--name=`, `<name>` or a query's `&name=`, after which no code can stand. */
+function isSetting({ before, lead }: BareWord): boolean {
+  return /^(?:[A-Z\d_]+=|-.*=|<.*>)$/.test(lead) ||
+    (/\w=$/.test(lead) && /\w(?:[?&]|; ?)$|\?$| --?[a-z-]+ (?:\S+,)?$/.test(before) && !/[()]/.test(before));
+}
+
+/** `req.body.password`, `pw[:-1]` or `decode(v)`, but not `Sun.rise1` or `Kestrel(77)x`. */
+function isExpression(bare: BareWord): boolean {
+  const { word } = bare;
+  const head = CALL_OR_PATH.exec(word)?.[1];
+  if (head === undefined || !WHOLE_EXPRESSION.test(word) || /^[A-Z][a-z]+\.[a-z]*\d+$|[)\]]\w/.test(word)) return false;
+  if (isSetting(bare) && looksInvented(word)) return false;
+  const isSnakeCase = /^_*[a-z]+\d*(?:_[a-z\d]+)+$/i.test(head);
+  return isSnakeCase || !(looksRandom(word) && /[A-Za-z]\d/.test(head));
+}
+
+/** `const password = input2` */
+function isVariable({ before, lead, word }: BareWord): boolean {
+  return DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1)) && /^[\w$]{1,19}$/.test(word);
+}
+
+/** `password: hashed,` or `password = *given` */
+function isOperand({ word, after }: BareWord): boolean {
+  return OPERATOR_FOLLOWS.test(after) || /^[!&*$]|[.:?]$/.test(word);
+}
+
+/** A sentence carries on from the word, which is neither a flag's argument nor one of a row of pairs. */
+function isInSentence({ lead, after }: BareWord): boolean {
+  return /^ [A-Za-z]/.test(after) && !/^--|\w=$/.test(lead);
+}

@@ -1,0 +1,127 @@
+// Labels that are a column, a block or a document's kind; labels against shapes; and what only looks labelled.
+
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Door } from "../../../src/core/door.ts";
+import { isSecretFile } from "../../../src/lib/redact/secret-files.ts";
+import { generator, samplesOf } from "./samples.ts";
+
+const EXACTLY = String.raw`
+TOGETHER_KEY=«h64»
+TOGETHER_KEY=«h40»
+TOGETHER_KEY=«uuid»
+{"togetherKey": "«h40»"}
+id,user,password,city⏎1,"Lee, Ann",«word»,Oslo⏎2,bob,"«sym»",Rome
+user;api_key⏎ann;«h32»
+user	password⏎ann	«word»
+| User | Password |⏎|---|---|⏎| ann | ´«word»´ |⏎| bob | «pw» |
+ id | password⏎----+---------⏎  1 | «word»⏎(1 row)
+USER   TOKEN   AGE⏎ann    «a32»   3d
+INSERT INTO users (name, ´password´, at) VALUES ('o''b, x', '«word»', now()),⏎ (lower('A'), '«sym»', 2);
+variable "db_password" { default = "«a12»" }
+variable "db_password" {⏎  type = string⏎  default = "«word»"⏎}
+DbPassword:⏎  Type: String⏎  Default: «word»
+{"adminPassword": {"value": "«word»"}}
+data:⏎  url: «basic»⏎  other: «basic»⏎kind: Secret⏎metadata:⏎  name: database⏎---⏎kind: ConfigMap⏎data:⏎  host: database
+{"kind":"Secret","data":{"url":"«basic»"},"metadata":{"name":"database"}}
+MNEMONIC="«word» «word» «word» «word» «word» «word» «word» «word» «word» «word» «word» «word»"
+https://files.test/share/«a32»/report.pdf
+https://app.test/callback?code=«a20»&state=1
+mysqli_connect("db", "root", "«word»", "app");
+new PDO("mysql:host=db;dbname=a", ＄user, '«word»');
+账号 root / «sym»
+\u001b[32mghp_«a36»\u001b[0m
+`;
+
+test("masks these secrets, and nothing around them", () => {
+  for (const { text, secrets } of [1, 2, 3].flatMap((seed) => samplesOf(EXACTLY, seed))) {
+    const marked = secrets.reduce((rest, secret) => rest.replace(secret, "#"), text).replace(/#( #)+|ghp_#/, "#");
+    assert.is(new Door().text(text).replace(/\[REDACTED:[a-z ]+\]/g, "#"), marked);
+  }
+});
+
+test("a label beats a value that looks like code or a sentence", () => {
+  const phrase = "you will enter this use key secret that can please have all";
+  const cases = {
+    "DB_PASSWORD='$unsetBlvd'": "DB_PASSWORD='[REDACTED:password]'",
+    "password: Kestrel(77)x": "password: [REDACTED:password]",
+    "账号 root / Lq7#mVx29a": "账号 root / [REDACTED:password]",
+    [`MNEMONIC="${phrase}"`]: 'MNEMONIC="[REDACTED:secret]"',
+  };
+  for (const [text, masked] of Object.entries(cases)) assert.is(new Door().text(text), masked);
+});
+
+const UNCHANGED = String.raw`
+pw = pw[:-1]
+password = utf8_to_utf16_dup(v);
+secret: Buffer
+PWD=/workspace
+PASS test/a1.test.js
+"@inquirer/password": "^4.0.15"
+DB_PASSWORD='＄DB_PASSWORD'
+userdata.password = password_ptr
+connect(⏎  user, password,⏎  host, database,⏎)
+| password | required |⏎| hostname | optional |
+| Key | Meaning |⏎|---|---|⏎| timeout | how long |
+https://host.test/commit/«h40»
+https://host.test/blog/Ten-Things-About-HTTP2-In-2024
+`;
+
+test("leaves these alone", () => {
+  for (const { text } of samplesOf(UNCHANGED, 1)) assert.is(new Door().text(text), text);
+});
+
+test("terminal codes go before anything is looked for", () => {
+  const cases = {
+    [`␛[32mghp_${generator(1)("a36")}␛[0m`]: "[REDACTED:token]",
+    '␛[34;1m"password"␛[0m: ␛[0;32m"Vr7mKq2xLp9w"␛[0m': '"password": "[REDACTED:password]"',
+    "␛]8;;https://a.test␛\\link␛]8;;␛\\␛(B␛[m": "link",
+  };
+  for (const [text, masked] of Object.entries(cases)) assert.is(new Door().text(text.replaceAll("␛", "\x1b")), masked);
+});
+
+test("in JSON, keys are masked and stay apart, and rows and Secrets label their values", () => {
+  const make = generator(1);
+  const shape = (one, other, secret) => ({
+    owners: { [one]: 1, [other]: 2 },
+    rows: [["user", "password"], ["ann", secret("password")]],
+    manifest: { kind: "Secret", data: { url: secret("secret") } },
+  });
+  assert.equal(
+    new Door().json(shape(`ghp_${make("a36")}`, `ghp_${make("a36")}`, () => make("word"))),
+    shape("[REDACTED:token]", "[REDACTED:token] 2", (kind) => `[REDACTED:${kind}]`),
+  );
+});
+
+test("an author's address is masked and is no finding; any other is one", () => {
+  const outcomeOf = (text) => {
+    const door = new Door({ personalData: "report" });
+    return { text, isSent: door.text(text.replace("_", "ann@corp.test")).includes("ann@"), exposed: [...door.exposed] };
+  };
+  const credits = [
+    '"author": "Ann <_>"',
+    '"author": {\n  "name": "Ann",\n  "email": "_"\n}',
+    '"contributors": [\n  {"name": "Bo"},\n  {"name": "Ann", "email": "_"}\n]',
+    "// Copyright 2020 _",
+    "Signed-off-by: Ann <_>",
+  ];
+  for (const text of credits) assert.equal(outcomeOf(text), { text, isSent: false, exposed: [] });
+  const others = [
+    "mail _",
+    '{"author": "Bo", "customer": "_"}',
+    '"author": {"name": "Bo"},\n"email": "_"',
+    "Author: Bo\nTo: Ann Lee <_>",
+    "// Copyright 2020 Bo\nsend('_')",
+    "2026-01-02 10:00 signed up: Ann Lee <_>",
+    "unauthorized: _",
+  ];
+  for (const text of others) assert.equal(outcomeOf(text), { text, isSent: true, exposed: ["email"] });
+});
+
+test("files of secrets are known by their paths, and their templates are not", () => {
+  const secret = ".env a/.env.local prod.env .npmrc C:\\u\\.aws\\credentials .ssh/id_ed25519 tls.key a.tfvars";
+  assert.equal(secret.split(" ").filter((path) => !isSecretFile(path)), []);
+  assert.equal(".env.example id_rsa.pub src/env.ts src/credentials.ts key.md".split(" ").filter(isSecretFile), []);
+});
+
+test.run();
