@@ -1,6 +1,6 @@
 // Starting other programs. The working directory may be a workspace, so nothing is ever looked up in it.
 
-import { type ChildProcessByStdio, spawn, type SpawnOptions, spawnSync } from "node:child_process";
+import { type ChildProcessByStdio, execFile, spawn, type SpawnOptions, spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import process from "node:process";
@@ -30,7 +30,35 @@ export function runProgram(program: string, args: string[]): { ok: boolean; outp
   }
 }
 
-function launchOf(program: string, args: string[]): { file: string; args: string[]; options: SpawnOptions } {
+export interface Confinement {
+  cwd: string;
+  /** All of its environment, but for the PATH. */
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  maxBytes: number;
+}
+
+/** Its stdout, or undefined if it exits with a failure. Throws if it cannot start, is stopped or writes too much. */
+export function readProgram(program: string, args: string[], limits: Confinement): Promise<string | undefined> {
+  const { cwd, env, signal, maxBytes } = limits;
+  return new Promise((resolve, reject) => {
+    const launch = launchOf(program, args, env);
+    execFile(launch.file, launch.args, { ...launch.options, cwd, signal, maxBuffer: maxBytes }, (error, stdout) => {
+      if (!error || typeof error.code === "number") resolve(error ? undefined : stdout);
+      // Node's own message quotes the whole command line.
+      else if (error instanceof RangeError) reject(new Error(`${program} wrote over ${maxBytes} bytes`));
+      else reject(new Error(`${program} did not finish (${error.code ?? error.signal})`));
+    }).stdin?.on("error", () => {}).end();
+  });
+}
+
+interface Launch {
+  file: string;
+  args: string[];
+  options: Pick<SpawnOptions, "env" | "windowsHide" | "windowsVerbatimArguments">;
+}
+
+function launchOf(program: string, args: string[], env: NodeJS.ProcessEnv = process.env): Launch {
   const isWindows = process.platform === "win32";
   // An empty or relative entry means the working directory. Windows allows quotes around one.
   const folders = (process.env.PATH ?? "").split(delimiter)
@@ -41,7 +69,7 @@ function launchOf(program: string, args: string[]): { file: string; args: string
     : folders.flatMap((folder) => names.map((name) => join(folder, name))).find(isExecutable);
   if (!file) throw new Error(`${program} is not on the PATH`);
 
-  const options = { env: environmentWith(folders), windowsHide: true };
+  const options = { env: environmentWith(folders, env), windowsHide: true };
   if (!isWindows || !/\.(bat|cmd)$/i.test(file)) return { file, args, options };
   // npm installs programs as batch files, which only cmd.exe runs.
   return {
@@ -52,9 +80,9 @@ function launchOf(program: string, args: string[]): { file: string; args: string
 }
 
 /** The program may be a launcher that looks `node` up in its turn. */
-function environmentWith(folders: string[]): NodeJS.ProcessEnv {
+function environmentWith(folders: string[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   // Windows spells it `Path`.
-  const others = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== "PATH");
+  const others = Object.entries(env).filter(([name]) => name.toUpperCase() !== "PATH");
   return {
     ...Object.fromEntries(others),
     ...(folders.length > 0 && { PATH: folders.join(delimiter) }),

@@ -4,7 +4,7 @@ export const skill: Skill = {
   name: "ask-advisor",
   description: "How to write an ask_advisor request and use its result. For when the user has set up an advisor model.",
   content: contentWith(
-    '`{kind: "file", source, start_line, end_line}`, `{kind: "tool_result", source: <call id>}` where the harness shares results, or `{kind: "text", text}`.',
+    '`{kind: "file", source, start_line, end_line}` (the source may be a folder or a glob), `{kind: "diff"}` for all that is uncommitted (or since the git revision in `source`), `{kind: "tool_result", source: <call id>}` where the harness shares results, or `{kind: "text", text}`.',
   ),
   unaidedContent: contentWith(
     '`{kind: "text", text}`, with the lines that matter pasted in. This harness shares no earlier results, and may not say where its files are.',
@@ -24,7 +24,7 @@ The advisor is a stronger model with no tools and no history. It knows only what
 ## The request
 - One sharp \`question\`, with the \`goal\`, the \`constraints\` and the \`attempts\` so far.
 - Up to 8 pieces of \`evidence\`, as narrow as will do: ${kindsOfEvidence}
-- No secrets. Say \`requires_human_approval: false\` only if nothing in it is private or sensitive; the user's policy decides what that allows.
+- No secrets, and no files that hold them, such as \`.env\`. Say \`requires_human_approval: false\` only if nothing in it is private or sensitive; the user's policy decides what that allows.
 - To continue an exchange, pass its \`request_id\` as \`follow_up\`.
 
 ## The result
