@@ -36,19 +36,25 @@ export interface Confinement {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   maxBytes: number;
+  timeoutMs: number;
 }
 
 /** Its stdout, or undefined if it exits with a failure. Throws if it cannot start, is stopped or writes too much. */
 export function readProgram(program: string, args: string[], limits: Confinement): Promise<string | undefined> {
-  const { cwd, env, signal, maxBytes } = limits;
+  const { cwd, env, signal, maxBytes, timeoutMs } = limits;
   return new Promise((resolve, reject) => {
     const launch = launchOf(program, args, env);
-    execFile(launch.file, launch.args, { ...launch.options, cwd, signal, maxBuffer: maxBytes }, (error, stdout) => {
-      if (!error || typeof error.code === "number") resolve(error ? undefined : stdout);
-      // Node's own message quotes the whole command line.
-      else if (error instanceof RangeError) reject(new Error(`${program} wrote over ${maxBytes} bytes`));
-      else reject(new Error(`${program} did not finish (${error.code ?? error.signal})`));
-    }).stdin?.on("error", () => {}).end();
+    execFile(
+      launch.file,
+      launch.args,
+      { ...launch.options, cwd, signal, maxBuffer: maxBytes, timeout: timeoutMs },
+      (error, stdout) => {
+        if (!error || typeof error.code === "number") resolve(error ? undefined : stdout);
+        // Node's own message quotes the whole command line.
+        else if (error instanceof RangeError) reject(new Error(`${program} wrote over ${maxBytes} bytes`));
+        else reject(new Error(`${program} did not finish (${error.code ?? error.signal})`));
+      },
+    ).stdin?.on("error", () => {}).end();
   });
 }
 

@@ -8,6 +8,7 @@ import { readProgram } from "../programs.ts";
 export type Git = (...args: string[]) => Promise<string | undefined>;
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+const TIMEOUT_MS = 60_000;
 /** All that git gets of the environment, since a harness may have mixed the workspace's `.env` into it. */
 const INHERITED = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"];
 /** A partial clone fetches what it lacks, through a program that its remote's settings name. */
@@ -35,6 +36,7 @@ export async function openGit(
       env,
       signal,
       maxBytes: MAX_OUTPUT_BYTES,
+      timeoutMs: TIMEOUT_MS,
     });
 
   const git = gitWith(SETTINGS);

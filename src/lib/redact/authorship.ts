@@ -3,10 +3,10 @@
 import type { Span } from "./spans.ts";
 
 const CREDIT =
-  /author(?!i[sz])|maintain|contribut|copyright|committer|packag(?:ed|er|ing)|\(c\)|©|\b[a-z]+-by:|\b(?:written|created|modified|ported|developed|adapted|patch(?:es)?|debianized)\b[^\n]{0,30}\bby\b|\bthanks to\b|\bcredits\b|upstream-contact|作者|版权|维护者/gi;
+  /author(?!i[sz])|maintain|contribut|copyright|committer|packag(?:ed|er|ing)|\(c\)|©|\b[a-z]+-by:|\b(?:written|created|modified|ported|developed|adapted|patch(?:es)?|debiani[sz]ed|built|put together)\b[^\n]{0,30}\bby\b|\bthanks to\b|\bcredits\b|upstream-contact|作者|版权|维护者/gi;
 /** A project's mailbox or list, not a person's. */
 const OF_A_PROJECT =
-  /^(?:bugs?|info|support|security|opensource|licensing|legal|help|contact)[@-]|[-.](?:bugs?|devel|dev|users|list|team|discuss|announce|porters)@|@(?:lists?\.|vger\.|googlegroups\.|rt\.cpan\.|packages\.)/i;
+  /^(?:bugs?|info|support|security|opensource|licensing|legal|help|contact)[@-]|[-.](?:bugs?|devel|dev|users|list|team|sig|people|discuss|announce|porters)@|@(?:lists?\.|vger\.|googlegroups\.|rt\.cpan\.|packages\.)/i;
 /** How changelogs sign an entry: Debian's, then GNU's. */
 const SIGNATURE = /^[+-]? -- \S[^<]*<$|^[+-]?\d{4}-\d\d-\d\d {2}\S[^<]*<$/;
 const COMMENT = /^[\s+-]*(?:#|\/?\*|\/\/|;|%|dnl )/;
@@ -16,7 +16,7 @@ const AFTER_A_NAME =
 /** A field's name, as in `To:` or `"customer":`. */
 const FIELD = /([A-Za-z][\w-]{0,40})\\?["']? ?[:=]/g;
 const OF_A_PERSON =
-  /^(?:name|e-?mail(?:__)?|mail(?:to)?|url|web(?:site)?|https?|href|and|twitter|github(?:Username)?)$/i;
+  /^(?:name|contact|e-?mail(?:__)?|mail(?:to)?|url|web(?:site)?|https?|href|and|twitter|github(?:Username)?)$/i;
 const REACH = 2000;
 
 export function isAuthorship(text: string, { start, end }: Span): boolean {

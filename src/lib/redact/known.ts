@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import { classifyName } from "./names.ts";
 import type { Kind, Span } from "./spans.ts";
-import { isPlaceholder, isSecretFor } from "./values.ts";
+import { isInvented, isPlaceholder, isSecretFor } from "./values.ts";
 
 /** A bare string is a plugin's own key. */
 export type Known = string | { value: string; kind: Kind };
@@ -12,6 +12,7 @@ const MIN_LENGTH = 8;
 /** Masking these would hide ordinary words and numbers all over a text. */
 const COMMON =
   /^(?:[A-Z]?[a-z]{1,10}|\d{1,9}|(?:[_-]?(?:pass(?:word)?|secret|admin|root|postgres(?:ql)?|mysql|minio|elasticsearch|test(?:ing)?|dev(?:elopment)?|local|qwerty|key|token))+[\d!]{0,6})$/;
+const ADDRESS = /^(?:https?:\/\/|[A-Z]:\\)|\.(?:json|pem|key)$/;
 const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s/]+)@/;
 
 /** A plugin's own key as a known secret. Local servers take a stand-in such as "ollama", which is just a word. */
@@ -24,8 +25,10 @@ export function knownFrom(name: string, content: string): Known[] {
   const inUrl = URL_PASSWORD.exec(content)?.[1];
   const label = classifyName(inUrl ? "password" : name);
   const value = inUrl ?? content.trim();
-  if (!label || value.length < MIN_LENGTH || COMMON.test(value) || isPlaceholder(value)) return [];
-  if (label.ambiguous ? !isSecretFor(label, value) : /^https?:\/\//.test(value)) return [];
+  // PWD is the shell's working directory.
+  if (!label || name === "PWD" || value.length < MIN_LENGTH || COMMON.test(value) || ADDRESS.test(value)) return [];
+  const isSecret = label.ambiguous ? value.length >= 12 && isInvented(value) : !isPlaceholder(value);
+  if (!isSecret && !isSecretFor(label, value, true)) return [];
   return [...new Set(spellingsOf(value))].map((spelling) => ({ value: spelling, kind: label.kind }));
 }
 

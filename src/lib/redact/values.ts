@@ -29,7 +29,7 @@ const EMPTY_WORDS = wordSet(
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
   number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
-  mytoken mykey mysecret mypassword mypass hash hashed encrypted plain passwort`,
+  foo bar baz sample mytoken mykey mysecret mypassword mypass hash hashed encrypted plain passwort`,
 );
 
 const SENTENCE_WORDS = wordSet(

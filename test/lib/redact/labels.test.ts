@@ -3,6 +3,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Door } from "../../../src/core/door.ts";
+import { knownFrom } from "../../../src/lib/redact/known.ts";
 import { isSecretFile } from "../../../src/lib/redact/secret-files.ts";
 import { generator, samplesOf } from "./samples.ts";
 
@@ -30,6 +31,13 @@ https://app.test/callback?code=«a20»&state=1
 mysqli_connect("db", "root", "«word»", "app");
 new PDO("mysql:host=db;dbname=a", ＄user, '«word»');
 账号 root / «sym»
+TOKEN_GITEA=«h40»
+| User | Password (live) |⏎|---|---|⏎| ann | «word» |
+| API key | «h32» |
+passwords:⏎  - «pw»⏎  - «pw»
+パスワード: «pw»
+https://rpc.test/v3/«h32»
+jwt.sign(payload, "«a32»")
 \u001b[32mghp_«a36»\u001b[0m
 `;
 
@@ -56,6 +64,8 @@ pw = pw[:-1]
 password = utf8_to_utf16_dup(v);
 secret: Buffer
 PWD=/workspace
+PWD=/Volumes/Data2/app
+SECRET_ID=«uuid»
 PASS test/a1.test.js
 "@inquirer/password": "^4.0.15"
 DB_PASSWORD='＄DB_PASSWORD'
@@ -116,6 +126,19 @@ test("an author's address is masked and is no finding; any other is one", () => 
     "unauthorized: _",
   ];
   for (const text of others) assert.equal(outcomeOf(text), { text, isSent: true, exposed: ["email"] });
+});
+
+test("a variable is known by value only if it holds a secret", () => {
+  const harmless = {
+    PWD: "/Volumes/Data2/app",
+    TOKEN_URL: "https://a.test/1",
+    A_SECRET: "password123",
+    HOST: "db-7.test",
+  };
+  assert.equal(Object.entries(harmless).flatMap(([name, value]) => knownFrom(name, value)), []);
+  for (const value of ["$unsetBlvd", "plum-river-79", "correcthorsebattery"]) {
+    assert.equal(knownFrom("DB_PASSWORD", value)[0], { value, kind: "password" });
+  }
 });
 
 test("files of secrets are known by their paths, and their templates are not", () => {

@@ -1,6 +1,6 @@
 // Values assigned to a name, in config files, source code, query strings and logs alike.
 
-import { classifyName, type SecretName } from "../names.ts";
+import { classifyName, type SecretName, wordsOf } from "../names.ts";
 import { matchAt } from "../rules.ts";
 import { isSecretFor, SAMPLE_LENGTH } from "../values.ts";
 import { isCodeOrProse } from "./bare-words.ts";
@@ -12,6 +12,10 @@ const SYNTAXES = [
   /(?<![\w.-])(\w{2,80})(?:\??: ?&?[\w.[\]<>|? ]{1,30}?| string|\[\d*\]) ?= ?(?=["'`])/g,
   // name=value, "name": value, ['name'] => value, **name**: value
   /(?<![\w.-])([\w.-]{2,80})(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|[:?]=|===?(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
+  // The same with a name in another script
+  /(contraseña|パスワード|비밀번호|пароль)["']? ?[:=：] ?/gi,
+  // | name | value |
+  /^\| {0,8}[*`]{0,2}([A-Za-z][\w -]{1,30}?)[*`]{0,2} {0,40}\| {0,8}(?=[^\s|]{0,200}\d[^\s|]{0,200} {0,80}\|\r?$)/gm,
   // <name>value</name>
   /<([\w:.-]{2,80})(?: [^<>]{0,80})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<>\n]{1,512}(?:\]\]>)?\s{0,40}<\/)/g,
   // name="name" value="value" in XML, the same pair in JSON or Kubernetes YAML, and property lists
@@ -75,7 +79,7 @@ function literalAfter(text: string, match: RegExpExecArray, name: SecretName): R
   // In `"password=" + value` the quote closes a string instead of opening one.
   const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;)]|$))/.test(literal);
   // A constant that only spells its own name, as in `#define TXT_kPSK "kPSK"`.
-  const isOwnName = (match[1] ?? "").toLowerCase().endsWith(literal.toLowerCase());
+  const isOwnName = wordsOf(match[1] ?? "").join("").endsWith(literal.toLowerCase());
   if (closesString || isOwnName || !isSecretFor(name, literal, quote === "'")) return undefined;
   return { start, end: quotedEnd(text, start, quote) };
 }
@@ -102,6 +106,7 @@ function bareValue(text: string, match: RegExpExecArray, name: SecretName): Rang
   const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
   if (!isSecretFor(name, word + furtherWords)) return undefined;
   const after = sample.slice(word.length + furtherWords.length);
+  if (match[1] === "PWD" && /^(?:\/|[A-Z]:[\\/])/.test(word)) return undefined;
   if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse({ before, lead: match[0], word, after })) return undefined;
   return { start, end: start + read(text, start).length + furtherWords.length };
 }

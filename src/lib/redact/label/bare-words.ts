@@ -27,7 +27,7 @@ export function isCodeOrProse(bare: BareWord): boolean {
   if (isNamedForItsUse(word) || isPartOfName(bare)) return true;
   if (isTestReport(bare) || isExpression(bare)) return true;
   if (isSetting(bare)) return false;
-  if (isVariable(bare)) return true;
+  if (isVariable(bare) || isAssignedName(bare) || isStartOfSentence(bare)) return true;
   return !looksInvented(word) && (isOperand(bare) || isInSentence(bare));
 }
 
@@ -70,6 +70,17 @@ function isExpression(bare: BareWord): boolean {
 /** `const password = input2` */
 function isVariable({ before, lead, word }: BareWord): boolean {
   return DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1)) && /^[\w$]{1,19}$/.test(word);
+}
+
+/** `user_password = index_info`, or a name in a sum. */
+function isAssignedName({ lead, word, after }: BareWord): boolean {
+  return /\s= $/.test(lead) && /^[a-z]\w*_[a-z]+$/.test(word) &&
+    (/^ [+-] /.test(after) || /^[a-z]+_(?:info|data|value|input|str|bytes|buf|arg|hash)$/.test(word));
+}
+
+/** `SECRET: PKCS-12 bag with keys` */
+function isStartOfSentence({ word, after }: BareWord): boolean {
+  return /^[A-Z]{2,6}-?\d{1,4}$/.test(word) && /^ [a-z]+ [a-z]+/.test(after);
 }
 
 /** `password: hashed,` or `password = *given` */

@@ -21,6 +21,18 @@ export function readBlocks(text: string): Labelled[] {
   });
 }
 
+const LIST = /^ {0,40}([\w.-]{2,80}):(?=((?:\r?\n {0,40}- \S{1,512}$){1,200}))/gm;
+const ITEM = /- (\S+)/g;
+
+/** A list under a secret's name often holds the names of secrets, so its items must look like secrets themselves. */
+export function readLists(text: string): Labelled[] {
+  return allMatches(LIST, text).flatMap(({ 0: head, 1: label = "", 2: body = "", index }) => {
+    const name = classifyName(label);
+    if (!name) return [];
+    return allMatches(ITEM, body).map((item) => lastValueOf(item, index + head.length, { ...name, ambiguous: true }));
+  });
+}
+
 const SECRET_KIND = /\bkind"?: ?["']?Secret\b/;
 const DATA = /^([\s+-]*)"?(?:data|stringData)"?: ?\{?\s*$/;
 const ENTRY = /^[\s+-]*(?:"?[\w.-]+"?:(?: |$))?/;

@@ -8,11 +8,11 @@ import { findByRules } from "../rules.ts";
 import type { Span } from "../spans.ts";
 import { isSecretFor } from "../values.ts";
 import { readAssignments } from "./assignments.ts";
-import { readBlocks, readSecretDocuments } from "./blocks.ts";
+import { readBlocks, readLists, readSecretDocuments } from "./blocks.ts";
 import { readInserts, readTables } from "./columns.ts";
 import type { Labelled } from "./labelled.ts";
 
-const READERS = [readAssignments, readTables, readInserts, readBlocks, readSecretDocuments];
+const READERS = [readAssignments, readTables, readInserts, readBlocks, readLists, readSecretDocuments];
 
 export function findLabelled(text: string): Span[] {
   return NAME_HINT.test(text) ? secretsAmong(READERS.flatMap((read) => read(text)), text) : [];

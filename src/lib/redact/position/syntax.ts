@@ -23,7 +23,7 @@ const URLS: Rule[] = [
     kind: "password", // scheme://user:password@host; the last @ counts, as people forget to escape theirs
     hint: /@/,
     pattern: /:\\?\/\\?\/[^\s:/"'<>]{0,128}:(?!\d{1,5}[/?])([^\s/"'`]{1,256}|[^\s@"'`]{1,128})(?=@[\w[${/])/g,
-    accept: (value, match) => isAtExampleHost(match) ? isInvented(value) : isLiteral(value),
+    accept: (value, match) => value.length >= 3 && (isAtExampleHost(match) ? isInvented(value) : isLiteral(value)),
   },
   { kind: "token", hint: /@/, pattern: /https?:\/\/([\w-]{20,256})(?=(?::x-oauth-basic|:)?@)/g, accept: isGenerated },
   { kind: "password", hint: /@tcp/, pattern: /\w:([^\s:"'`]{1,128})(?=@tcp\()/g, accept: isLiteral }, // Go's MySQL DSN
@@ -46,6 +46,13 @@ const URLS: Rule[] = [
     hint: /:\/\//,
     pattern: /(?<=\/)[\w-]{24,256}(?=[\s/?#"'`<>),]|\.?$|\.\s)/gm,
     accept: (segment, match) => isKeyLike(segment) && isInPrivateUrl(match),
+  },
+  {
+    kind: "token", // in hex, which is mostly a digest, only where the path says what it is for
+    hint: /:\/\//,
+    pattern:
+      /\/(?:v\d|(?:web)?hooks?|tokens?|reset(?:-password)?|invite|verify|confirm|share|ping)\/([a-f\d]{32,64}|[a-f\d]{8}-[a-f\d-]{27})(?![\w-])/g,
+    accept: (_, match) => isInPrivateUrl(match),
   },
   {
     kind: "token", // OAuth's code, and other one-time parameters
@@ -114,7 +121,10 @@ const COMMANDS: Rule[] = [
 ];
 
 const STATEMENTS: Rule[] = [
-  quotedAfter(/identified/i, /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?/),
+  quotedAfter(
+    /identified/i,
+    /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?!["'][^"'\n]{1,40}["'] (?:are|is|in|or|to|will)\b)/,
+  ),
   quotedAfter(
     /password/i,
     /\b(?:user|role|with|login|encrypted) (?:\S{1,64} )?password (?=')|\bset password for \S{1,128} ?= ?/,
@@ -124,6 +134,12 @@ const STATEMENTS: Rule[] = [
     /auth|login|credential|getConnection/i,
     /(?:auth ?= ?|BasicAuth|\.login|\.auth|Credentials?|getConnection)\((?:[^\s,]{1,200}, ?)?["'][^"'\n]{1,64}["'], ?/,
   ),
+  // (what, secret, …)
+  quotedAfter(
+    /jwt\.|createHmac|\.login\(/,
+    /(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac|\.login)\((?:\{[^{}]{0,200}\}|[^\s,()]{1,80}), ?/,
+  ),
+  { kind: "password", hint: /:\$/, pattern: /\w:(\$(?:[156y]|2[aby]|apr1)\$[\w$./=]{20,200})/g }, // shadow, htpasswd
   // (host, user, password, …)
   quotedAfter(
     /mysql|PDO|ftp_login|ldap_bind|oci_connect/i,
