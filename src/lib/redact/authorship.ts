@@ -3,16 +3,16 @@
 import type { Span } from "./spans.ts";
 
 const CREDIT =
-  /author(?!i[sz])|maintain|contribut|copyright|committer|packag(?:ed|er|ing)|\(c\)|©|\b[a-z]+-by:|\b(?:written|created|modified|ported|developed|adapted|patch(?:es)?|debiani[sz]ed|built|put together)\b[^\n]{0,30}\bby\b|\bthanks to\b|\bcredits\b|upstream-contact|作者|版权|维护者/gi;
+  /author(?!i[sz])|maintain|contribut|copyright|committer|packag(?:ed|er|ing)|\(c\)|©|\b[a-z]+-by:|\b(?:written|created|modified|ported|developed|designed|based on|original|adapted|patch(?:es)?|debiani[sz]ed|built|put together)\b[^\n]{0,30}\bby\b|\bthanks to\b|\bcredits\b|acknowledge?ments|"bugs"|upstream-contact|作者|版权|维护者/gi;
 /** A project's mailbox or list, not a person's. */
 const OF_A_PROJECT =
-  /^(?:bugs?|info|support|security|opensource|licensing|legal|help|contact)[@-]|[-.](?:bugs?|devel|dev|users|list|team|sig|people|discuss|announce|porters)@|@(?:lists?\.|vger\.|googlegroups\.|rt\.cpan\.|packages\.)/i;
+  /^(?:bugs?|info|support|security|opensource|licensing|legal|help|contact)[@-]|[-.](?:bugs?|devel|dev|users|list|team|sig|people|discuss|announce|porters)@|-(?:un)?subscribe@|@(?:users\.noreply\.|lists?\.|vger\.|googlegroups\.|rt\.cpan\.|packages\.)/i;
 /** How changelogs sign an entry: Debian's, then GNU's. */
 const SIGNATURE = /^[+-]? -- \S[^<]*<$|^[+-]?\d{4}-\d\d-\d\d {2}\S[^<]*<$/;
 const COMMENT = /^[\s+-]*(?:#|\/?\*|\/\/|;|%|dnl )/;
 /** `Ann Lee <`, `Ann Lee (`, and the same in Perl's and HTML's spellings. */
 const AFTER_A_NAME =
-  /(?:\p{L}[\p{L}.,)"]{0,3}\s{1,20}(?:[<(]|[A-Z]<+ ?<?|E<lt>|&lt;)|\p{Lu}\p{Ll}{1,20} \p{Lu}\p{Ll}{1,20},?\s{1,20})$/u;
+  /(?:\p{L}[\p{L}.,)"]{0,3}\s{1,20}(?:[<(]|<?[A-Z]<+ ?<?|E<lt>|&lt;)|\p{Lu}\p{Ll}{1,20} \p{Lu}\p{Ll}{1,20},?\s{1,20})$/u;
 /** A field's name, as in `To:` or `"customer":`. */
 const FIELD = /([A-Za-z][\w-]{0,40})\\?["']? ?[:=]/g;
 const OF_A_PERSON =

@@ -12,6 +12,7 @@ const STAND_INS = [
   /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
+  /^0x[\dA-Fa-f]{1,6},?$/, // a constant
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
   /^(?:你的|您的|请|密码|密钥|口令|待填)/,
 ];

@@ -63,6 +63,9 @@ const UNCHANGED = String.raw`
 pw = pw[:-1]
 password = utf8_to_utf16_dup(v);
 secret: Buffer
+http://host.test/TR/REC-soap12-part1-20030624/
+use the --username and --password options instead
+BAD_TOKEN=0x10100,
 PWD=/workspace
 PWD=/Volumes/Data2/app
 SECRET_ID=«uuid»

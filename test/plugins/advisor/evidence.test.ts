@@ -90,6 +90,13 @@ suite("secrets in evidence", (test) => {
     assert.not.match(folder.text + changes.text, "hidden");
   });
 
+  test("a follow-up that repeats a file of secrets needs a person again", async () => {
+    const { ask, prompts } = await start({ ".env": "PORT=1" }, "self", { answer: "send" });
+    const { request_id: follow_up } = await ask(file(".env"));
+    assert.is((await ask({ ...waived(), follow_up })).approval.by, "person");
+    assert.match(prompts[1].facts.join(), "a file of secrets");
+  });
+
   test("a follow-up's history is not counted", async () => {
     const { ask, settings } = await start({}, "always", { advice: "word ".repeat(200) });
     settings.maxInputBytes = 1000;

@@ -43,7 +43,7 @@ function isPartOfName({ lead, word }: BareWord): boolean {
 
 /** A list, an object, a path, a regular expression, the start of a block or a bit flag. */
 function isBracketed(word: string): boolean {
-  return /^\/\^|^\w*\{$|^\(?\d+<</.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word));
+  return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)/.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word));
 }
 
 /** `PASS test/a1.test.js` */
@@ -80,7 +80,7 @@ function isAssignedName({ lead, word, after }: BareWord): boolean {
 
 /** `SECRET: PKCS-12 bag with keys` */
 function isStartOfSentence({ word, after }: BareWord): boolean {
-  return /^[A-Z]{2,6}-?\d{1,4}$/.test(word) && /^ [a-z]+ [a-z]+/.test(after);
+  return /^(?:[A-Z]{2,6}-?\d{1,4}|\d{1,3}-[A-Z]{2,6})$/.test(word) && /^ [a-z]{3}/.test(after);
 }
 
 /** `password: hashed,` or `password = *given` */
@@ -89,6 +89,9 @@ function isOperand({ word, after }: BareWord): boolean {
 }
 
 /** A sentence carries on from the word, which is neither a flag's argument nor one of a row of pairs. */
-function isInSentence({ lead, after }: BareWord): boolean {
+function isInSentence({ before, lead, word, after }: BareWord): boolean {
+  if (lead.startsWith("-") && (/\b(?:the|and|or|a) $/.test(before) || /^(?:option|flag|argument)s?$/.test(word))) {
+    return true;
+  }
   return /^ [A-Za-z]/.test(after) && !/^--|\w=$/.test(lead);
 }

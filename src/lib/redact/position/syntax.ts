@@ -45,7 +45,7 @@ const URLS: Rule[] = [
     kind: "token", // a link that is its own key
     hint: /:\/\//,
     pattern: /(?<=\/)[\w-]{24,256}(?=[\s/?#"'`<>),]|\.?$|\.\s)/gm,
-    accept: (segment, match) => isKeyLike(segment) && isInPrivateUrl(match),
+    accept: (segment, match) => /[A-Za-z\d]{10}/.test(segment) && isKeyLike(segment) && isInPrivateUrl(match),
   },
   {
     kind: "token", // in hex, which is mostly a digest, only where the path says what it is for
