@@ -43,7 +43,12 @@ export class Consultation {
     this.decision = { mode };
     this.#identity = identity;
     this.#call = call;
-    this.#masking = { maxBytes, masksPersonalData: mode === "always", knownKeys: knownSecrets(setup.key?.value) };
+    this.#masking = {
+      maxBytes,
+      masksPersonalData: mode === "always",
+      knownKeys: knownSecrets(setup.key?.value),
+      workspace: call.workspace,
+    };
     this.#path = recordPath(call.dataDir(), identity.id);
     this.draft = compose(sections, this.#masking);
   }

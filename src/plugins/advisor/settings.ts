@@ -121,7 +121,7 @@ export const fields = {
   },
   maxInputBytes: {
     kind: "integer",
-    default: 32_768,
+    default: 131_072,
     min: 256,
     max: 1_048_576,
     label: { en: "Request limit (bytes)", zh: "请求上限（字节）" },

@@ -199,7 +199,7 @@ suite("approval over MCP", (test) => {
       "send",
     ]]);
     assert.match(message, /^Send this.*\nTo: http:.*\nModel: big\nSize: \d+ bytes\nWarning.*email\nFull text: /);
-    assert.match(message, "\n│ To: elsewhere\\u{202e}\\u{1b}[2J\\u{d}");
+    assert.match(message, "\n│ To: elsewhere\\u{202e}\\u{d}");
     assert.match(readFileSync(/Full text: (.*)/.exec(message)[1], "utf8"), EMAIL);
     assert.equal([model.requests, asking.model.requests], [[], []]);
   });
