@@ -1,29 +1,24 @@
-// JSON POSTs. Bodies stay Node streams: web streams would double a call's cost.
+// One JSON POST. Bodies stay Node streams: web streams would double a call's cost.
 
 import { Buffer } from "node:buffer";
 import type { IncomingMessage } from "node:http";
+import { pipeline, type Readable } from "node:stream";
 import { PluginError } from "../errors.ts";
 import { networkFailure } from "./failures.ts";
 import type { Reply } from "./reply.ts";
-import type { Retries } from "./retry.ts";
 import { type Post, send } from "./transport.ts";
 
-export { type Reply, retryAfterMs } from "./reply.ts";
+const DECOMPRESSORS = new Map<string | undefined, "createUnzip" | "createBrotliDecompress">([
+  ["gzip", "createUnzip"],
+  ["deflate", "createUnzip"],
+  ["br", "createBrotliDecompress"],
+]);
 
-/** Resolves with any HTTP status. Throws the signal's reason when aborted, else a `PluginError`. */
-export async function postJson(post: Post, retries?: Retries): Promise<Reply> {
+/** Sends once, and resolves with any HTTP status. Throws the signal's reason when aborted, else a `PluginError`. */
+export async function postJson(post: Post): Promise<Reply> {
   const headers = { "content-type": "application/json", "user-agent": "tripod", ...post.headers };
-  let message: IncomingMessage | undefined;
-  async function attempt(): Promise<Reply> {
-    message?.destroy();
-    message = await send({ ...post, headers });
-    return toReply(message, post);
-  }
   try {
-    const first = await attempt();
-    if (!retries?.statuses.includes(first.status)) return first;
-    const { retry } = await import("./retry.ts");
-    return await retry(first, attempt, post, retries);
+    return toReply(await send({ ...post, headers }), post);
   } catch (error) {
     throw explain(error, post);
   }
@@ -33,7 +28,7 @@ function toReply(message: IncomingMessage, post: Post): Reply {
   async function* chunks(maxBytes: number): AsyncIterable<Uint8Array> {
     let size = 0;
     try {
-      for await (const chunk of message) {
+      for await (const chunk of await decompressed(message)) {
         size += chunk.length;
         if (size > maxBytes) {
           const cause = `${post.url.host} sent more than ${maxBytes} bytes`;
@@ -56,6 +51,13 @@ function toReply(message: IncomingMessage, post: Post): Reply {
       return new TextDecoder().decode(Buffer.concat(parts));
     },
   };
+}
+
+/** We ask for no compression, but some gateways compress regardless. */
+async function decompressed(message: IncomingMessage): Promise<Readable> {
+  const create = DECOMPRESSORS.get(message.headers["content-encoding"]?.toLowerCase());
+  // A failure of either stream reaches whoever reads the last.
+  return create ? pipeline(message, (await import("node:zlib"))[create](), () => {}) : message;
 }
 
 function explain(error: unknown, { signal, url }: Post): unknown {

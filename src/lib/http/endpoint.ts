@@ -5,5 +5,9 @@ export const PROXY_VARIABLES: string[] = ["HTTPS_PROXY", "NO_PROXY", "ALL_PROXY"
 
 /** True for plain HTTP that leaves this machine. */
 export function isCleartext(url: URL): boolean {
-  return url.protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  return url.protocol === "http:" && !isLoopback(url);
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }

@@ -8,8 +8,17 @@ export interface Reply {
   text(maxBytes: number): Promise<string>;
 }
 
+export interface WholeReply extends Pick<Reply, "status" | "header"> {
+  body: string;
+}
+
+/** True for HTML, which comes from a gateway or a login page and never from an API. */
+export function isPage(body: string): boolean {
+  return body.trimStart().startsWith("<");
+}
+
 /** ky reads neither `retry-after-ms` nor fractions of a second. */
-export function retryAfterMs(reply: Reply): number | undefined {
+export function retryAfterMs(reply: Pick<Reply, "header">): number | undefined {
   const after = reply.header("retry-after") ?? "";
   const readings = [Number(reply.header("retry-after-ms") || NaN), Number(after || NaN) * 1000];
   return [...readings, Math.max(0, Date.parse(after) - Date.now())].find((ms) => ms >= 0);

@@ -1,49 +1,30 @@
 // Retries through ky. Loaded only once one is due, since ky needs `Request`, which doubles a process's first call.
 
 import ky, { HTTPError } from "ky";
-import { type Reply, retryAfterMs } from "./reply.ts";
 import type { Post } from "./transport.ts";
 
-export interface Retries {
-  limit: number;
-  statuses: number[];
-  /** A longer wait than this is not worth starting: the reply is returned instead. */
-  maxWaitMs(): number;
+interface Repeatable {
+  attempt(): Promise<void>;
+  /** Until the next attempt. Undefined when none is due. */
+  waitMs?: number;
 }
 
-const FIRST_BACKOFF_MS = 500;
-
-/** Takes over after the `first` reply, and resolves with the last, whatever its status. */
-export async function retry(
-  first: Reply,
-  attempt: () => Promise<Reply>,
-  { url, signal }: Post,
-  { limit, statuses, maxWaitMs }: Retries,
-): Promise<Reply> {
-  let reply: Reply | undefined;
-  let waitMs = 0;
-  try {
-    await ky.post(url, {
-      signal,
-      timeout: false,
-      throwHttpErrors: (status) => statuses.includes(status),
-      retry: {
-        limit,
-        methods: ["post"],
-        delay: () => waitMs,
-        shouldRetry: ({ error, retryCount }) => {
-          if (!(error instanceof HTTPError) || !reply) return false;
-          waitMs = retryAfterMs(reply) ?? FIRST_BACKOFF_MS * 2 ** (retryCount - 1);
-          return waitMs <= maxWaitMs();
-        },
-      },
-      fetch: async () => {
-        reply = reply ? await attempt() : first;
-        return new Response(null, { status: reply.status });
-      },
-    });
-  } catch (error) {
-    if (!(error instanceof HTTPError)) throw error;
-  }
-  return reply ?? first;
+/** Takes over after the first attempt, and resolves once no further one is due. */
+export async function retry(request: Repeatable, { url, signal }: Post, limit: number): Promise<void> {
+  let calls = 0;
+  await ky.post(url, {
+    signal,
+    timeout: false,
+    retry: {
+      limit,
+      methods: ["post"],
+      delay: () => request.waitMs ?? 0,
+      shouldRetry: ({ error }) => error instanceof HTTPError,
+    },
+    fetch: async () => {
+      if (calls++ > 0) await request.attempt();
+      // The real reply stays with `request`; ky is told only whether to go on.
+      return new Response(null, { status: request.waitMs === undefined ? 200 : 503 });
+    },
+  });
 }

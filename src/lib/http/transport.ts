@@ -3,7 +3,6 @@
 import http from "node:http";
 import process from "node:process";
 import { getProxyForUrl } from "proxy-from-env";
-import { hasCode } from "../files.ts";
 import { pool } from "./pool.ts";
 
 export interface Post {
@@ -13,7 +12,11 @@ export interface Post {
   signal: AbortSignal;
   /** Use a fresh connection, so that a failure never leaves a doubt that would call for a second try. */
   once?: boolean;
+  /** Until this is called, nothing of the request has left the machine. `wasKept` is true of a reused connection. */
+  onConnected?(wasKept: boolean): void;
 }
+
+const KEEP_ALIVE_MS = 15_000;
 
 /** Resolves with the response's head. Never follows a redirect. */
 export async function send(post: Post): Promise<http.IncomingMessage> {
@@ -31,17 +34,23 @@ export async function send(post: Post): Promise<http.IncomingMessage> {
       reject(signal.reason);
       request.destroy();
     };
-    let answered = false;
+    let isConnected = false;
+    const connected = (): void => {
+      isConnected = true;
+      post.onConnected?.(request.reusedSocket);
+    };
     signal.addEventListener("abort", abort);
     request.on("close", () => signal.removeEventListener("abort", abort));
-    request.on("error", (error) => {
-      const closedWhileIdle = request.reusedSocket && (hasCode(error, "ECONNRESET") || hasCode(error, "EPIPE"));
-      if (answered || signal.aborted) return;
-      if (closedWhileIdle) resolve(send({ ...post, once: true }));
-      else reject(proxy ? new ProxyFailure(error) : error);
+    request.on("socket", (socket) => {
+      if (request.reusedSocket) return connected();
+      socket.once(url.protocol === "https:" ? "secureConnect" : "connect", () => {
+        // A model may think in silence for longer than a router remembers an idle connection.
+        socket.setKeepAlive(true, KEEP_ALIVE_MS);
+        connected();
+      });
     });
+    request.on("error", (error) => reject(proxy && !isConnected ? new ProxyFailure(error) : error));
     request.on("response", (response) => {
-      answered = true;
       // The proxy agent replays a refused CONNECT as if the service had answered.
       if (proxy && !("encrypted" in response.socket)) {
         reject(new ProxyFailure({ code: `HTTP ${response.statusCode}` }));
@@ -65,7 +74,7 @@ function moduleFor(url: URL): Pick<typeof http, "request" | "Agent"> {
 
 function direct({ url, once }: Post): http.Agent {
   const { Agent } = moduleFor(url);
-  return once ? new Agent() : pooled(url.protocol, () => new Agent({ keepAlive: true, keepAliveMsecs: 15_000 }));
+  return once ? new Agent() : pooled(url.protocol, () => new Agent({ keepAlive: true, keepAliveMsecs: KEEP_ALIVE_MS }));
 }
 
 async function tunnel(proxy: string, { once }: Post): Promise<http.Agent> {

@@ -2,25 +2,25 @@
 
 import type { Host } from "../../core/host.ts";
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
-import { type Reply, retryAfterMs } from "../../lib/http/client.ts";
-import { isObject, type Json, tryParse } from "../../lib/json.ts";
+import { complaintIn } from "../../lib/http/complaint.ts";
+import { isPage, retryAfterMs, type WholeReply } from "../../lib/http/reply.ts";
+import { tryParse } from "../../lib/json.ts";
 import type { Route } from "./route.ts";
 import type { Settings } from "./settings.ts";
 
-export function serviceFailure(reply: Reply, body: string, route: Route, host: Host<Settings>): PluginError {
-  const [code, message, Failure = PluginError] = diagnose(reply, body, route, host);
+export function serviceFailure(reply: WholeReply, route: Route, host: Host<Settings>): PluginError {
+  const [code, message, Failure = PluginError] = diagnose(reply, route, host);
   const id = reply.header("x-typesafe-request-id") ?? reply.header("x-request-id") ?? reply.header("x-vercel-id");
   const isSafe = id && /^[\w.:-]{1,100}$/.test(id) && !(route.key && id.includes(route.key.value));
   return new Failure(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`);
 }
 
 function diagnose(
-  reply: Reply,
-  body: string,
+  reply: WholeReply,
   route: Route,
   host: Host<Settings>,
 ): [code: string, message: string, kind?: typeof PluginError] {
-  const { status } = reply;
+  const { status, body } = reply;
   const { host: service } = route.url;
   const said = complaintIn(tryParse(body)).slice(0, 2000);
   if (status >= 300 && status < 400) {
@@ -33,6 +33,16 @@ function diagnose(
       ? ["rate_limited", `The rate limit at ${service} was reached. ${step}`]
       : ["overloaded", `${service} is overloaded. ${step}`];
   }
+  if (status === 408) return ["timeout", `${service} gave up waiting for the request. Try again.`];
+  // Before 413, which some servers use for this too.
+  if (/(too many|at most \d+) (choices|(choice |answer )?options|(score )?levels)|options exceed/i.test(said)) {
+    const cap = /(?:at most|>) (\d+)/i.exec(said)?.[1];
+    return [
+      "too_many_options",
+      `Too many options or levels for ${service}. Offer ${cap ? `at most ${cap}` : "fewer"}.`,
+      TooLargeError,
+    ];
+  }
   if (status === 413 || /max_tokens_exceeded|context length|too many tokens/i.test(said)) {
     return [
       "too_many_tokens",
@@ -40,7 +50,7 @@ function diagnose(
       TooLargeError,
     ];
   }
-  if (body.trimStart().startsWith("<")) {
+  if (isPage(body)) {
     const cause = `${service} sent an HTML page, so a gateway or a login page is in the way`;
     return ["not_an_api", `${cause}. Check the base URL and the proxy, or try again later.`];
   }
@@ -59,13 +69,9 @@ function diagnose(
       `${service} has no model ${route.model}. To pick another, ${host.howToSet("model", "<id>")}.`,
     ];
   }
-  if (/(too many|at most \d+) (choices|options|(score )?levels)|options exceed/i.test(said)) {
-    const cap = /at most (\d+)/i.exec(said)?.[1];
-    return [
-      "too_many_options",
-      `Too many options or levels for ${service}. Offer ${cap ? `at most ${cap}` : "fewer"}.`,
-      TooLargeError,
-    ];
+  if (status === 404 && /data policy/i.test(said)) {
+    const cause = `The ${route.provider} account's data policy rules out every provider of ${route.model}`;
+    return ["data_policy", `${cause}. The user can allow one in its privacy settings.`];
   }
   if (status === 404 || status === 405) {
     return ["not_found", `${route.url.href} is not a System One endpoint. Check the base URL and the provider.`];
@@ -78,12 +84,4 @@ function diagnose(
     "bad_response",
     `The reply from ${service} holds no answers. Check that the base URL is a System One server.`,
   ];
-}
-
-/** The service's own words in any provider's error shape, without the `input` that validation errors echo. */
-function complaintIn(value: Json | undefined, depth = 0): string {
-  if (typeof value === "string") return value;
-  if (depth > 3) return "";
-  const parts = isObject(value) ? [value.detail, value.error, value.error_type, value.message, value.msg] : value;
-  return Array.isArray(parts) ? parts.map((part) => complaintIn(part, depth + 1)).join(" ") : "";
 }

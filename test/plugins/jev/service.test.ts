@@ -105,7 +105,8 @@ suite("Jev's failures", (test) => {
       ["unknown_model", 400, { detail: { message: `Unknown model: ${echo}` } }],
       ["too_many_tokens", 413, echo],
       ["rejected", 422, { detail: [{ msg: "Invalid", input: `unknown model ${echo}` }] }],
-      ["service_error", 500, echo],
+      ["too_many_options", 413, { detail: `too many choice options for '${echo}' (101 > 100)` }],
+      ["data_policy", 404, { error: { message: `No endpoints found matching your data policy. ${echo}` } }],
       ["bad_response", 200, { echo }],
     ];
     for (const [code, httpStatus, body] of cases) {
@@ -127,8 +128,8 @@ suite("Jev's failures", (test) => {
     assert.match((await check(await listen((_, response) => response.destroy()))).error, "(network_error)");
   });
 
-  test("429 and 529 are tried twice more, when the service says", async () => {
-    for (const [code, name] of [[429, "rate_limited"], [529, "overloaded"]]) {
+  test("408, 429 and 5xx are tried twice more, when the service says", async () => {
+    for (const [code, name] of [[408, "timeout"], [429, "rate_limited"], [500, "service_error"], [529, "overloaded"]]) {
       const server = await answering(code, {}, { "retry-after-ms": "60", "retry-after": "3600" });
       assert.match((await check(server)).error, `(${name})`);
       assert.is(server.requests.length, 3);

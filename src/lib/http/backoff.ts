@@ -1,0 +1,18 @@
+// One pause for all the requests that share a rate limit.
+
+import { setTimeout as sleep } from "node:timers/promises";
+
+export class Backoff {
+  #endsAt = 0;
+
+  /** Never shortens a pause that is under way. */
+  pause(ms: number): void {
+    this.#endsAt = Math.max(this.#endsAt, performance.now() + ms);
+  }
+
+  async wait(signal: AbortSignal): Promise<void> {
+    while (performance.now() < this.#endsAt) {
+      await sleep(this.#endsAt - performance.now(), undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
+}
