@@ -4,7 +4,7 @@ import { listen, sendJson } from "./server.ts";
 let nextId = 0;
 
 const DIALECTS = {
-  "/chat/completions": function* ({ reasoning, text, calls, cutShort }) {
+  "/chat/completions": function* ({ reasoning, text, calls, cutShort, input }) {
     const delta = (delta, finish_reason = null) => ({ choices: [{ index: 0, delta, finish_reason }] });
     if (reasoning) yield delta({ reasoning_content: reasoning });
     for (const content of text) yield delta({ content });
@@ -13,10 +13,10 @@ const DIALECTS = {
     }
     yield "ending";
     yield delta({}, cutShort ? "length" : calls.length ? "tool_calls" : "stop");
-    yield { choices: [], usage: { prompt_tokens: 120, completion_tokens: 30 } };
+    yield { choices: [], usage: { prompt_tokens: input, completion_tokens: 30 } };
     yield "[DONE]";
   },
-  "/responses": function* ({ reasoning, text, calls, cutShort }) {
+  "/responses": function* ({ reasoning, text, calls, cutShort, input }) {
     const done = (item) => ({ type: "response.output_item.done", item });
     yield { type: "response.created", response: { id: "resp" } };
     if (reasoning) yield { type: "response.reasoning_summary_text.delta", delta: reasoning };
@@ -32,10 +32,10 @@ const DIALECTS = {
       );
     }
     yield "ending";
-    const usage = { input_tokens: 120, output_tokens: 30, total_tokens: 150 };
+    const usage = { input_tokens: input, output_tokens: 30, total_tokens: input + 30 };
     yield { type: cutShort ? "response.incomplete" : "response.completed", response: { id: "resp", usage } };
   },
-  "/messages": function* ({ reasoning, text, calls, cutShort }) {
+  "/messages": function* ({ reasoning, text, calls, cutShort, input }) {
     let index = 0;
     function* block(content_block, deltas) {
       yield { type: "content_block_start", index, content_block };
@@ -44,7 +44,7 @@ const DIALECTS = {
     }
     yield {
       type: "message_start",
-      message: { id: "msg", role: "assistant", content: [], usage: { input_tokens: 120, output_tokens: 1 } },
+      message: { id: "msg", role: "assistant", content: [], usage: { input_tokens: input, output_tokens: 1 } },
     };
     if (reasoning) yield* block({ type: "thinking", thinking: "" }, [{ type: "thinking_delta", thinking: reasoning }]);
     if (text.length) yield* block({ type: "text", text: "" }, text.map((text) => ({ type: "text_delta", text })));
@@ -85,7 +85,9 @@ export async function modelServer(script = [], others = {}) {
       ...call,
     }));
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of DIALECTS[dialect]({ ...reply, calls, text: reply.text?.match(/[^]{1,40}/gu) ?? [] })) {
+    // The advisor compares the count with what it sent. A harness's own turns stay small, so that it never compacts.
+    const input = request.text.length < 2000 || request.body.tools ? 120 : Math.ceil(request.text.length / 2);
+    for (const event of DIALECTS[dialect]({ input, ...reply, calls, text: reply.text?.match(/[^]{1,40}/gu) ?? [] })) {
       if (event === "ending" && reply.breakOff) {
         if (reply.breakOff === "reset") setTimeout(() => response.destroy(), 50);
         return reply.breakOff === "close" && response.end();

@@ -15,6 +15,7 @@ export type Status =
   | "storage_unavailable"
   | "conflict"
   | "provider_error"
+  | "refused"
   | "timeout"
   | "empty_reply"
   | "unknown";
@@ -36,6 +37,8 @@ export interface Outcome {
   message?: string;
   truncated: boolean;
   usage?: Usage;
+  /** Whether the request may have left the machine. Absent when no attempt was made. */
+  sent?: boolean;
 }
 
 export interface Result extends Outcome {

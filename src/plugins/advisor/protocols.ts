@@ -1,130 +1,138 @@
-// The three wire protocols: how each words a request, and what its stream's events mean.
+// How each of the three wire protocols words a request.
 
-import type { ModelEvent, ModelRequest, Usage } from "../../core/models.ts";
-import { isObject, type Json } from "../../lib/json.ts";
-import type { Settings } from "./settings.ts";
+import type { ModelRequest } from "../../core/models.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { type Family, familyOf, type Provider, providerAt } from "./providers.ts";
 
-export interface Protocol {
-  /** The endpoint's path under the base URL's, which may or may not end in `/v1` or the path itself. */
-  path(base: string): string;
-  headers(key: string | undefined): Record<string, string>;
-  body(request: ModelRequest, host: string): object;
-  /** Reasoning is left out: it is not the reply. */
-  events(data: Json): (ModelEvent | false)[];
+export type ProtocolName = "openai" | "openai-responses" | "anthropic";
+
+export interface Endpoint {
+  protocol: ProtocolName;
+  baseUrl: string;
+  key?: string;
+  /** For an Anthropic key that spans several. */
+  workspace?: string;
 }
 
-/** Anthropic requires a limit, so there is none to inherit. */
-const ANTHROPIC_MAX_TOKENS = 16_384;
+interface Protocol {
+  /** The endpoint's path under the base URL's, which may or may not end in `/v1` or the path itself. */
+  path(base: string, provider: Provider, model: string): string;
+  headers(endpoint: Endpoint): Record<string, string>;
+  body(request: ModelRequest, provider: Provider, family: Family | undefined): object;
+}
 
-export const PROTOCOLS: Record<Settings["protocol"], Protocol> = {
+/** Anthropic's protocol requires a limit, and a server may refuse one that its model cannot reach. */
+const UNKNOWN_MODEL_MAX_TOKENS = 16_384;
+
+const PROTOCOLS: Record<ProtocolName, Protocol> = {
   "openai": {
-    path: (base) => openAiPath(base, "/chat/completions"),
+    path(base, provider, model) {
+      return provider.hasDeployments && (base || provider.root) === provider.root
+        ? `${provider.root}/deployments/${encodeURIComponent(model)}/chat/completions`
+        : openAiPath(base, provider, "/chat/completions");
+    },
     headers: bearer,
-    body: (request, host) => ({
-      model: request.model,
-      messages: [{ role: "system", content: request.system }, { role: "user", content: request.prompt }],
-      stream: true,
-      stream_options: { include_usage: true },
-      // OpenAI's reasoning models refuse the old name, and most other servers know only that one.
-      [/(^|\.)(openai|azure)\.com$/.test(host) ? "max_completion_tokens" : "max_tokens"]: request.maxTokens,
-      ...(request.thinkLeast && host === "api.deepseek.com"
-        ? { thinking: { type: "disabled" } }
-        : { reasoning_effort: openAiEffort(request) }),
-    }),
-    events(data) {
-      const finish = at(data, "choices", "0", "finish_reason");
-      return [
-        text(at(data, "choices", "0", "delta", "content")),
-        usage(at(data, "usage", "prompt_tokens"), at(data, "usage", "completion_tokens")),
-        !!finish && { type: "end", cutShort: finish !== "stop" },
-      ];
+    body(request, provider, family) {
+      const { effort, off } = thinkingFor(request, provider, family);
+      return {
+        model: request.model,
+        messages: [{ role: "system", content: request.system }, { role: "user", content: request.prompt }],
+        stream: true,
+        ...provider.chatFields,
+        [provider.tokenLimit]: request.maxTokens,
+        reasoning_effort: effort,
+        ...off,
+      };
     },
   },
   "openai-responses": {
-    path: (base) => openAiPath(base, "/responses"),
+    path: (base, provider) => openAiPath(base, provider, "/responses"),
     headers: bearer,
-    body(request) {
-      const effort = openAiEffort(request);
-      const { model, system: instructions, prompt: input, maxTokens: max_output_tokens } = request;
+    body(request, provider, family) {
+      const { off, effort = off && "none" } = thinkingFor(request, provider, family);
       return {
-        model,
-        instructions,
-        input,
-        max_output_tokens,
+        model: request.model,
+        instructions: request.system,
+        input: request.prompt,
+        max_output_tokens: request.maxTokens,
         stream: true,
         store: false,
         reasoning: effort && { effort },
       };
     },
-    events(data) {
-      const type = at(data, "type");
-      return [
-        type === "response.output_text.delta" && text(at(data, "delta")),
-        usage(at(data, "response", "usage", "input_tokens"), at(data, "response", "usage", "output_tokens")),
-        (type === "response.completed" || type === "response.incomplete") &&
-        { type: "end", cutShort: type === "response.incomplete" },
-      ];
-    },
   },
   "anthropic": {
     path: (base) => `${base.replace(/\/v1(\/messages)?$/, "")}/v1/messages`,
-    headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
-    body: ({ model, system, prompt, maxTokens, effort, thinkLeast }) => ({
-      model,
-      system,
-      messages: [{ role: "user", content: prompt }],
-      max_tokens: maxTokens ?? ANTHROPIC_MAX_TOKENS,
-      stream: true,
-      ...(effort && !thinkLeast && { thinking: { type: "adaptive" }, output_config: { effort } }),
+    headers: ({ key, workspace }) => ({
+      "anthropic-version": "2023-06-01",
+      ...(key && { "x-api-key": key }),
+      ...(workspace && { "anthropic-workspace-id": workspace }),
     }),
-    events(data) {
-      const stop = at(data, "delta", "stop_reason");
-      const counts = at(data, "usage") ?? at(data, "message", "usage");
-      return [
-        at(data, "delta", "type") === "text_delta" && text(at(data, "delta", "text")),
-        usage(at(counts, "input_tokens"), at(counts, "output_tokens")),
-        !!stop && { type: "end", cutShort: stop !== "end_turn" && stop !== "stop_sequence" },
-      ];
-    },
+    body: (request, provider, family) => ({
+      model: request.model,
+      system: request.system,
+      messages: [{ role: "user", content: request.prompt }],
+      max_tokens: request.maxTokens ?? family?.maxTokens ?? provider.family?.maxTokens ?? UNKNOWN_MODEL_MAX_TOKENS,
+      stream: true,
+      ...anthropicThinking(request, family),
+    }),
   },
 };
 
-/** The service's own words, when a body or an event reports an error in any of the protocols' shapes. */
-export function errorIn(data: Json | undefined): string | undefined {
-  const error = at(data, "error") ?? at(data, "response", "error") ?? (at(data, "type") === "error" ? data : undefined);
-  const message = at(error, "message") ?? error;
-  return error ? typeof message === "string" ? message : "no reason given" : undefined;
+/** The base URL's query, such as Azure's `api-version`, stays on the request. */
+export function wireRequest(
+  endpoint: Endpoint,
+  request: ModelRequest,
+): { url: URL; headers: Record<string, string>; body: string } {
+  const { key } = endpoint;
+  const protocol = PROTOCOLS[endpoint.protocol];
+  const url = new URL(endpoint.baseUrl);
+  const provider = providerAt(url);
+  url.pathname = protocol.path(url.pathname.replace(/\/+$/, ""), provider, request.model);
+  const headers = key && provider.keyHeader
+    ? { ...protocol.headers({ ...endpoint, key: undefined }), [provider.keyHeader]: key }
+    : protocol.headers(endpoint);
+  return {
+    url,
+    headers: { accept: "text/event-stream", ...headers },
+    body: JSON.stringify(protocol.body(request, provider, familyOf(request.model, provider))),
+  };
 }
 
-function openAiPath(base: string, endpoint: string): string {
-  return base.endsWith(endpoint) ? base : `${base || "/v1"}${endpoint}`;
+function openAiPath(base: string, { root }: Provider, endpoint: string): string {
+  if (base.endsWith(endpoint)) return base;
+  return `${root.startsWith(`${base}/`) ? root : base}${endpoint}`;
 }
 
-function bearer(key: string | undefined): Record<string, string> {
+function bearer({ key }: Endpoint): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {};
 }
 
-/** A model that does not think refuses the parameter, so brevity asks for it only of one that is known to. */
-function openAiEffort({ effort, thinkLeast, model }: ModelRequest): string | undefined {
-  if (!thinkLeast || effort === "none" || effort === "minimal") return effort;
-  return effort || /^(o\d|gpt-[5-9](?!.*chat))/.test(model) ? "low" : undefined;
+/** An effort to ask for, or chat's fields that turn thinking off, or neither. */
+function thinkingFor(
+  { effort, thinkLeast }: ModelRequest,
+  provider: Provider,
+  family: Family | undefined,
+): { effort?: string; off?: JsonObject } {
+  const least = family?.least;
+  const off = typeof least === "object" && (thinkLeast || effort === "none") && provider.thinkingOff?.(least);
+  if (off) return { off };
+  if (!thinkLeast || isBelowLow(effort)) return { effort };
+  if (typeof least === "string") return { effort: least };
+  // A model that does not think refuses the field. That the user set an effort shows that this one takes it.
+  return { effort: family && !least ? undefined : effort && "low" };
 }
 
-function at(value: Json | undefined, ...path: string[]): Json | undefined {
-  return path.reduce(
-    (node, key) => Array.isArray(node) ? node[Number(key)] : isObject(node) ? node[key] : undefined,
-    value,
-  ) ?? undefined;
+function anthropicThinking({ effort, thinkLeast }: ModelRequest, { least, anthropicTakes }: Family = {}): object {
+  // The protocol has no effort below low.
+  if (thinkLeast || isBelowLow(effort)) {
+    if (typeof least === "object") return { thinking: { type: "disabled" } };
+    return least ? { output_config: { effort: least } } : {};
+  }
+  if (!effort || anthropicTakes === "neither") return {};
+  return { output_config: { effort }, ...(!anthropicTakes && { thinking: { type: "adaptive" } }) };
 }
 
-function text(value: Json | undefined): ModelEvent | false {
-  return typeof value === "string" && { type: "text", text: value };
-}
-
-function usage(input: Json | undefined, output: Json | undefined): ModelEvent | false {
-  const counts: Usage = {
-    ...(typeof input === "number" && { input_tokens: input }),
-    ...(typeof output === "number" && { output_tokens: output }),
-  };
-  return Object.keys(counts).length > 0 && { type: "usage", usage: counts };
+function isBelowLow(effort: string | undefined): boolean {
+  return effort === "none" || effort === "minimal";
 }

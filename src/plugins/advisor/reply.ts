@@ -1,74 +1,132 @@
 // Collects one model reply under a time and a size limit, keeping whatever came before a failure.
 
-import type { ModelRequest, Usage } from "../../core/models.ts";
+import type { ModelEvent, ModelRequest, Usage } from "../../core/models.ts";
 import { isTimeout, untilAborted, withDeadline } from "../../lib/abort.ts";
-import { messageOf } from "../../lib/errors.ts";
+import { messageOf, PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
+import { clip } from "../../lib/text.ts";
 import type { Destination } from "./destination.ts";
+import { liveAdvice, withoutReasoning } from "./inline-reasoning.ts";
 import type { Outcome } from "./outcome.ts";
 
 export interface Limits {
   timeoutMs: number;
   maxBytes: number;
+  /** The settings that raise each limit, if not the advisor's own. */
+  settings?: typeof ADVISOR_SETTINGS;
 }
 
+/** The text is as the model wrote it: no key is masked in it. */
+export type Progress = Extract<ModelEvent, { type: "text" | "thinking" }>;
+
 type Ending = Pick<Outcome, "status" | "message">;
+
+const ADVISOR_SETTINGS = { time: "timeoutMs", tokens: "maxOutputTokens", bytes: "maxOutputBytes" };
 
 export async function collectReply(
   { service, model }: Destination,
   request: Omit<ModelRequest, "model">,
-  { timeoutMs, maxBytes }: Limits,
+  { timeoutMs, maxBytes, settings = ADVISOR_SETTINGS }: Limits,
   cancelled: AbortSignal,
+  onProgress?: (progress: Progress) => void,
 ): Promise<Outcome> {
   let received = "";
   let usage: Usage | undefined;
+  let sent = false;
+  let cutShort: boolean | undefined;
+  let refusal: string | undefined;
+  let thought = false;
+  const unread = new Set<string>();
+  const adviceIn = liveAdvice();
+
+  function take(piece: string): void {
+    received += piece;
+    if (!piece || !onProgress) return;
+    const text = adviceIn(piece);
+    onProgress(text ? { type: "text", text } : { type: "thinking" });
+  }
 
   async function read(signal: AbortSignal): Promise<Ending> {
     let room = maxBytes;
-    let ending: Ending | undefined;
-    for await (const event of service.stream({ ...request, model }, signal)) {
-      if (event.type === "usage") usage = { ...usage, ...event.usage };
-      if (event.type === "end") {
-        ending = {
-          status: "ok",
-          message: event.cutShort ? "The service cut the reply short, most likely at its token limit." : undefined,
-        };
+    sent = true;
+    for await (const event of service.stream({ ...request, model, setSent: (value) => sent = value }, signal)) {
+      if (event.type === "usage" && Object.keys(event.usage).length > 0) usage = { ...usage, ...event.usage };
+      if (event.type === "end") cutShort = event.cutShort;
+      if (event.type === "refusal") refusal = clip(`${refusal ?? ""}${event.words ?? ""}`, 2000);
+      if (event.type === "unread" && unread.size < 5) {
+        unread.add(/^[\w. -]{1,40}$/.test(event.kind) ? event.kind : "other");
+      }
+      if (event.type === "thinking") {
+        thought = true;
+        onProgress?.(event);
       }
       if (event.type !== "text") continue;
       if (byteLength(event.text) > room) {
-        received += event.text.slice(0, new TextEncoder().encodeInto(event.text, new Uint8Array(room)).read);
-        return { status: "ok", message: `The reply was cut at ${maxBytes} bytes (maxOutputBytes).` };
+        take(event.text.slice(0, new TextEncoder().encodeInto(event.text, new Uint8Array(room)).read));
+        return { status: "ok", message: `The reply was cut at ${maxBytes} bytes (${settings.bytes}).` };
       }
-      received += event.text;
+      take(event.text);
       room -= byteLength(event.text);
     }
-    if (ending) return ending;
-    throw new Error("the stream ended before the reply did");
+    if (refusal !== undefined) {
+      return { status: "refused", message: "The model or its service refused to answer." };
+    }
+    if (cutShort === undefined) throw new Error("the stream ended before the reply did");
+    const message = `The service cut the reply at its token limit (${settings.tokens}, or the model's context).`;
+    return { status: "ok", message: cutShort ? message : undefined };
   }
 
-  const ending = await withDeadline(cancelled, timeoutMs, (signal) => untilAborted(signal, read(signal))).catch(
-    (error): Ending => {
-      if (cancelled.aborted) return { status: "cancelled", message: "Cancelled after sending." };
-      if (isTimeout(error)) {
-        return {
-          status: "timeout",
-          message: `No whole reply came within ${timeoutMs} ms (timeoutMs). It was not sent again.`,
-        };
-      }
-      const step = "It was not sent again. The user can check the service, the model and the key.";
-      return {
-        status: "provider_error",
-        message: `The request failed: ${messageOf(error).replace(/\.$/, "")}. ${step}`,
-      };
-    },
-  );
+  function failure(error: unknown): Ending {
+    if (cancelled.aborted) return { status: "cancelled", message: `Cancelled ${sent ? "after" : "before"} sending.` };
+    const fate = sent ? "It was not sent again." : "Nothing was sent.";
+    if (isTimeout(error)) {
+      return { status: "timeout", message: `No whole reply came within ${timeoutMs} ms (${settings.time}). ${fate}` };
+    }
+    const step = error instanceof PluginError ? "" : " The user can check the service, the model and the key.";
+    const cause = messageOf(error).replace(/\.$/, "");
+    return { status: "provider_error", message: `The request failed: ${cause}. ${fate}${step}` };
+  }
 
-  // Local servers put a thinking model's reasoning in the text itself.
-  const text = received.replace(/^\s*<think>[^]*?(<\/think>\s*|$)/, "");
-  if (text.trim()) return { ...ending, text, truncated: ending.message !== undefined, usage };
-  if (ending.status !== "ok") return { ...ending, text: "", truncated: false, usage };
-  const message = ending.message
-    ? "The model used its whole output budget on reasoning. The user can raise maxOutputTokens or lower reasoningEffort."
-    : "The model replied with no text. Go on without advice, or ask in other words.";
-  return { status: "empty_reply", message, text: "", truncated: false, usage };
+  let ending = await withDeadline(cancelled, timeoutMs, (signal) => untilAborted(signal, read(signal))).catch(failure);
+  const advice = withoutReasoning(received);
+  const text = advice.trim() ? advice : "";
+  if (!text && ending.status === "ok") {
+    const message = ending.message
+      ? `The model used its whole output budget on reasoning. The user can raise ${
+        cutShort ? settings.tokens : settings.bytes
+      } or lower reasoningEffort.`
+      : `The model replied with ${
+        thought || advice !== received ? "reasoning but " : ""
+      }no text. Other words may get a reply.`;
+    ending = { status: "empty_reply", message };
+  }
+  const gaps = [
+    ending.message,
+    unread.size > 0 && `Parts of the reply could not be read as text, and are left out: ${[...unread].join(", ")}.`,
+  ].filter(Boolean);
+  return {
+    status: ending.status,
+    // A refusal's words go where the advice would, so that keys are masked in them alike.
+    text: [text, refusal].filter(Boolean).join("\n\n"),
+    message: [...gaps, ...inputWarning(request, usage)].join(" ") || undefined,
+    truncated: !!text && gaps.length > 0,
+    usage,
+    sent,
+  };
+}
+
+/** Words, short numbers and runs of signs: about the fewest tokens that any tokenizer makes of a text. */
+const PIECES = /[^\s\p{L}\p{N}]?(\p{sc=Han}{1,3}|[\p{L}\p{M}]{1,16})|\p{N}{1,3}|[^\s\p{L}\p{N}]+/gu;
+/** No server's context is smaller, so a shorter request is never cut. */
+const SMALLEST_CONTEXT = 512;
+
+/** Ollama cuts a prompt to fit its context, and says so only in its own log. */
+function inputWarning({ system, prompt }: Omit<ModelRequest, "model">, usage: Usage | undefined): string[] {
+  const counted = usage?.input_tokens;
+  const fewest = `${system} ${prompt}`.match(PIECES)?.length ?? 0;
+  if (!counted || fewest <= SMALLEST_CONTEXT || counted >= 0.75 * fewest) return [];
+  return [
+    `The service counted ${counted} input tokens of about ${fewest} or more, so it probably cut the request and the ` +
+    "model saw only a part. Send less, or the user can raise the server's context length.",
+  ];
 }

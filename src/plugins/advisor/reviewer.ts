@@ -6,8 +6,7 @@ import { tryParse, unfence } from "../../lib/json.ts";
 import type { Destination, Setup } from "./destination.ts";
 import { collectReply } from "./reply.ts";
 
-const LIMITS = { timeoutMs: 30_000, maxBytes: 8 * 1024 };
-const MAX_TOKENS = 1024;
+const SETTINGS = { time: "reviewerTimeoutMs", tokens: "reviewerMaxTokens", bytes: "reviewerMaxBytes" };
 
 const SYSTEM =
   `You decide whether a coding agent's request may go to an outside advisor model without a person's approval.
@@ -24,21 +23,29 @@ export interface Review {
   allowed: boolean;
   reason: string;
   usage?: Usage;
+  /** Whether the reviewer may have received the text. */
+  sent?: boolean;
 }
 
 export async function review(text: string, reviewer: Destination, setup: Setup, signal: AbortSignal): Promise<Review> {
   const { service, model } = setup.advisor;
   const prompt = JSON.stringify({ destination: service.endpoint, model, request: text });
   const effort = reviewer.model === model ? setup.settings.reasoningEffort : undefined;
-  const request = { system: SYSTEM, prompt, maxTokens: MAX_TOKENS, thinkLeast: true, effort };
-  const { status, truncated, text: reply, usage } = await collectReply(reviewer, request, LIMITS, signal);
-  if (status !== "ok") return { allowed: false, reason: `The reviewer failed (${status}).`, usage };
+  const { reviewerMaxTokens: maxTokens, reviewerTimeoutMs: timeoutMs, reviewerMaxBytes: maxBytes } = setup.settings;
+  const request = { system: SYSTEM, prompt, maxTokens, thinkLeast: true, effort };
+  const limits = { timeoutMs, maxBytes, settings: SETTINGS };
+  const { status, message, text: reply, usage, sent } = await collectReply(reviewer, request, limits, signal);
+  // Any message means that the verdict is not whole, or that the reviewer saw only a part of the request.
+  if (message) {
+    const reason = `The reviewer failed${status === "ok" ? "" : ` (${status})`}. ${message}`;
+    return { allowed: false, reason, usage, sent };
+  }
 
   const json = unfence(reply);
   const verdict = v.safeParse(Verdict, tryParse(json));
   // JSON.parse would keep only the last of two decisions.
   const members = verdict.success ? json.replace(/"(?:[^"\\]|\\.)*"/g, "").split(":").length - 1 : 0;
-  return verdict.success && members === 2 && !truncated
-    ? { allowed: verdict.output.decision === "allow", reason: verdict.output.reason, usage }
-    : { allowed: false, reason: "The reviewer's reply was not one verdict.", usage };
+  return verdict.success && members === 2
+    ? { allowed: verdict.output.decision === "allow", reason: verdict.output.reason, usage, sent }
+    : { allowed: false, reason: "The reviewer read the request, but its reply was not one verdict.", usage, sent };
 }

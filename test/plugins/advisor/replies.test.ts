@@ -1,6 +1,5 @@
 import * as assert from "uvu/assert";
-import { PROTOCOLS } from "../../../src/plugins/advisor/protocols.ts";
-import { advisor, ADVISOR_KEY } from "../../support/advisor.ts";
+import { advisor, ADVISOR_KEY, ALLOW } from "../../support/advisor.ts";
 import { until } from "../../support/sandbox.ts";
 import { suite } from "../../support/suite.ts";
 
@@ -85,11 +84,20 @@ suite("the advisor's service", (test) => {
     assert.equal([model.requests[0].headers.authorization, "max_tokens" in model.requests[0].body], [undefined, false]);
   });
 
-  test("each vendor gets the words that it takes", () => {
-    const body = (model, host) =>
-      JSON.parse(JSON.stringify(PROTOCOLS.openai.body({ model, maxTokens: 9, thinkLeast: true }, host)));
-    const { max_completion_tokens, max_tokens, reasoning_effort } = body("gpt-5.5", "api.openai.com");
-    assert.equal([max_completion_tokens, max_tokens, reasoning_effort], [9, undefined, "low"]);
-    assert.equal(body("deepseek-v4", "api.deepseek.com").thinking, { type: "disabled" });
+  test("the reviewer says why it failed, and its limits can be raised", async () => {
+    const consult = async (verdict, settings, args) =>
+      (await advisor({ approvalMode: "auto", ...settings }, { verdict })).ask(args);
+    const reasonFor = async (...args) => (await consult(...args)).approval.reason;
+    assert.match(
+      await reasonFor({ status: 404, body: { error: { message: "No model small" } } }),
+      /404.*No model small/,
+    );
+    assert.match(await reasonFor({ reasoning: "Hm", cutShort: true }), "reviewerMaxTokens");
+    assert.match(await reasonFor({ breakOff: "stall" }, { reviewerTimeoutMs: 100 }), "reviewerTimeoutMs");
+    assert.match(await reasonFor(ALLOW + " ".repeat(9000)), "reviewerMaxBytes");
+    assert.is((await consult(ALLOW + " ".repeat(9000), { reviewerMaxBytes: 10_000 })).status, "ok");
+    const halfRead = await consult({ text: ALLOW, input: 500 }, {}, { question: "Why is it so? ".repeat(500) });
+    assert.is(halfRead.status, "review_required");
+    assert.match(halfRead.approval.reason, "cut the request");
   });
 });

@@ -1,9 +1,18 @@
 // The model services that the user has set up in DSH, with their own keys.
 
-import type { ModelEvent, ModelRequest, ModelServices } from "../../../core/models.ts";
+import { endingFor, type ModelEvent, type ModelRequest, type ModelServices } from "../../../core/models.ts";
 import { dshSetting } from "./context.ts";
 import type { Context, Llm } from "./services.ts";
 import { messageFrom } from "./versions.ts";
+
+/** DSH's codes for a request that it gave up before sending. */
+const UNSENT = [
+  "MISSING_CREDENTIAL",
+  "INVALID_CREDENTIAL",
+  "NO_ADAPTER",
+  "UNKNOWN_MODEL",
+  "UNSUPPORTED_REASONING_EFFORT",
+];
 
 export function createModels(ctx: Context, sender: string): ModelServices {
   return {
@@ -14,6 +23,14 @@ export function createModels(ctx: Context, sender: string): ModelServices {
         endpoint: endpointOf(ctx, llm, service),
         stream: (request, signal) => stream(llm, service, sender, request, signal),
       };
+    },
+    async offering(model) {
+      const llm = ctx.get("llm");
+      if (!llm) return [];
+      const lists = await Promise.all(
+        llm.listProviders().map(async ({ id }) => ({ id, models: await llm.listModels(id).catch(() => []) })),
+      );
+      return lists.filter(({ models }) => models.some(({ id }) => id === model)).map(({ id }) => id);
     },
   };
 }
@@ -35,17 +52,21 @@ async function* stream(
   llm: Llm,
   provider: string,
   sender: string,
-  { model, system, prompt, maxTokens, effort, thinkLeast }: ModelRequest,
+  { model, system, prompt, maxTokens, effort, thinkLeast, setSent }: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ModelEvent> {
+  setSent?.(false);
   const reasoningEffort = thinkLeast
     ? (await llm.resolveModelInfo(provider, model, signal)).reasoning?.efforts[0]?.id
     : effort;
   const config = { provider, model, ...(maxTokens && { maxTokens }), ...(reasoningEffort && { reasoningEffort }) };
   const call = await llm.prepareCall(config, signal);
+  setSent?.(true);
   // No sessionId: with one, newer DSH uploads the conversation's log.
   for await (const chunk of call.stream({ ...call.config, system, messages: [messageFrom(sender, prompt)], signal })) {
     if (chunk.type === "text-delta") yield { type: "text", text: chunk.text };
+    if (chunk.type === "reasoning-delta") yield { type: "thinking" };
+    if (chunk.type === "tool-call-delta") yield { type: "unread", kind: "tool call" };
     if (chunk.type === "usage") {
       const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage;
       const usage = { input_tokens: inputTokens + cacheReadTokens + cacheWriteTokens, output_tokens: outputTokens };
@@ -53,8 +74,13 @@ async function* stream(
     }
     if (chunk.type !== "finish") continue;
     const { kind, failure } = chunk.reason;
+    const reason = failure?.code ?? kind;
+    if (UNSENT.includes(reason)) setSent?.(false);
+    // Some of DSH's adapters name the service's reason only at the end of their message.
+    const stated = /(?:finish_reason|stop reason|stopped(?: with)?):? (\w+)$/.exec(failure?.message ?? "")?.[1];
+    const ending = endingFor(reason === "EMPTY_RESPONSE" ? "stop" : stated ?? reason);
     // The code alone: a service's message may quote its key, which this plugin does not know and so cannot mask.
-    if (failure && failure.code !== "EMPTY_RESPONSE") throw new Error(`DSH reports ${failure.code}`);
-    yield { type: "end", cutShort: kind === "max-tokens" };
+    if (!ending) throw new Error(`DSH reports ${reason}`);
+    yield ending;
   }
 }
