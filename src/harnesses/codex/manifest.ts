@@ -2,13 +2,12 @@
 
 import type { Bundle } from "../../core/bundle.ts";
 import { HOOK_TOOL } from "../../core/harness.ts";
+import { MAX_CALL_MS } from "../../core/models.ts";
 import { aboutOf, environmentOf, packageName, type Plugin, skillFile } from "../../core/plugin.ts";
 import { type Files, json } from "../../lib/generated.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { MANIFEST_FOLDER } from "./names.ts";
 
-/** Above the longest that any tool may be set to take. */
-const TOOL_TIMEOUT_SECONDS = 660;
 /** In tokens: the most that Codex allows. By default it would cut a schema off at 2,500. */
 const HOOK_CONTEXT_LIMIT = 10_000;
 
@@ -36,7 +35,7 @@ export function serverOf(plugin: Plugin, file: string): JsonObject {
     // Codex drops every variable that is not named.
     env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
     omit_tools_from: ["deferred"],
-    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+    tool_timeout_sec: MAX_CALL_MS / 1000,
   };
 }
 
