@@ -86,7 +86,8 @@ export async function modelServer(script = [], others = {}) {
     }));
     response.writeHead(200, { "content-type": "text/event-stream" });
     // The advisor compares the count with what it sent. A harness's own turns stay small, so that it never compacts.
-    const input = request.text.length < 2000 || request.body.tools ? 120 : Math.ceil(request.text.length / 2);
+    const { length } = JSON.stringify(request.body.messages ?? request.body.input ?? "");
+    const input = length < 2000 || request.body.tools ? 120 : Math.ceil(length / 2);
     for (const event of DIALECTS[dialect]({ input, ...reply, calls, text: reply.text?.match(/[^]{1,40}/gu) ?? [] })) {
       if (event === "ending" && reply.breakOff) {
         if (reply.breakOff === "reset") setTimeout(() => response.destroy(), 50);
