@@ -2,7 +2,7 @@
 
 import type { Call } from "../../core/host.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
-import { knownSecrets } from "../../lib/redact/index.ts";
+import { knownSecrets } from "../../lib/redact/known.ts";
 import { visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
 import { compose, type Draft, type Masking, type Section } from "./draft.ts";

@@ -50,7 +50,7 @@ export function setupOf(host: Host<Settings>, settings: Settings = host.settings
       endpoint: new URL(baseUrl).href.replace(/\/+$/, ""),
       async *stream(request, signal) {
         yield* (await import("./http-model.ts")).streamOverHttp(
-          { protocol, baseUrl, key: key?.value },
+          { protocol, baseUrl, key: key?.value, workspace: settings.anthropicWorkspace },
           request,
           signal,
         );

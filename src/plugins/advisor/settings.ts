@@ -1,4 +1,5 @@
 import type { Fields, SettingsOf } from "../../core/fields.ts";
+import { MAX_REPLY_MS } from "../../core/models.ts";
 
 export const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
@@ -37,6 +38,13 @@ export const fields = {
     hint: { en: "Optional for a local server.", zh: "本地服务可不填。" },
     variable: "ADVISOR_API_KEY",
     boundTo: ["provider", "protocol", "baseUrl"],
+  },
+  anthropicWorkspace: {
+    kind: "text",
+    shownOn: "elsewhere",
+    shownWhen: { key: "protocol", is: ["anthropic"] },
+    label: { en: "Anthropic workspace id", zh: "Anthropic 工作区 ID" },
+    hint: { en: "Only for a key that spans several workspaces.", zh: "仅当密钥跨多个工作区时需要。" },
   },
   model: {
     kind: "model",
@@ -102,6 +110,30 @@ export const fields = {
     label: { en: "Reviewer's model", zh: "审核模型" },
     hint: { en: "Empty for the advisor's own.", zh: "留空则与顾问相同。" },
   },
+  reviewerTimeoutMs: {
+    kind: "integer",
+    default: 30_000,
+    min: 100,
+    max: 600_000,
+    shownWhen: WHEN_REVIEWED,
+    label: { en: "Reviewer's time limit (ms)", zh: "审核超时（毫秒）" },
+  },
+  reviewerMaxTokens: {
+    kind: "integer",
+    default: 1024,
+    min: 128,
+    max: 1_000_000,
+    shownWhen: WHEN_REVIEWED,
+    label: { en: "Reviewer's limit (tokens)", zh: "审核上限（token）" },
+  },
+  reviewerMaxBytes: {
+    kind: "integer",
+    default: 8192,
+    min: 1024,
+    max: MAX_OUTPUT_BYTES,
+    shownWhen: WHEN_REVIEWED,
+    label: { en: "Reviewer's limit (bytes)", zh: "审核上限（字节）" },
+  },
   reviewFallback: {
     kind: "choice",
     default: "ask",
@@ -146,9 +178,9 @@ export const fields = {
   },
   timeoutMs: {
     kind: "integer",
-    default: 120_000,
+    default: 20 * 60_000,
     min: 100,
-    max: 600_000,
+    max: MAX_REPLY_MS,
     label: { en: "Time limit (ms)", zh: "超时（毫秒）" },
   },
 } as const satisfies Fields;

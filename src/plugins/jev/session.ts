@@ -6,9 +6,10 @@ import type { Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
-import { postJson } from "../../lib/http/client.ts";
+import { Backoff } from "../../lib/http/backoff.ts";
+import { postWithRetries } from "../../lib/http/retrying.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
-import { knownSecrets } from "../../lib/redact/index.ts";
+import { knownSecrets } from "../../lib/redact/known.ts";
 import { clip } from "../../lib/text.ts";
 import { maskQuestions } from "./aliases.ts";
 import { serviceFailure } from "./failures.ts";
@@ -44,6 +45,7 @@ export class Session {
   readonly #call: Call<Settings>;
   readonly #endsAt = Date.now() + DEADLINE_MS;
   readonly #door: Door;
+  readonly #backoff = new Backoff();
   readonly #receipt: Receipt = {};
 
   constructor(route: Route, call: Call<Settings>, signal: AbortSignal) {
@@ -64,13 +66,17 @@ export class Session {
     const { sent, restore } = maskQuestions(questions, this.#door);
     const body = JSON.stringify({ model, state: this.#door.json(state), questions: sent });
     assertFits(body);
-    const reply = await postJson(
+    const reply = await postWithRetries(
       { url, body, signal: this.signal, headers: key ? { authorization: `Bearer ${key.value}` } : {} },
-      { limit: 2, statuses: [429, 529], maxWaitMs: () => this.#endsAt - Date.now() - 500 },
+      {
+        limit: 2,
+        maxBytes: MAX_RESPONSE_BYTES,
+        backoff: this.#backoff,
+        maxWaitMs: () => this.#endsAt - Date.now() - 500,
+      },
     );
-    const text = await reply.text(MAX_RESPONSE_BYTES);
-    const response = reply.status < 300 ? tryParse(text) : undefined;
-    if (!isObject(response) || !isObject(response.answers)) throw serviceFailure(reply, text, this.route, this.#call);
+    const response = reply.status < 300 ? tryParse(reply.body) : undefined;
+    if (!isObject(response) || !isObject(response.answers)) throw serviceFailure(reply, this.route, this.#call);
     this.#account(response);
     return restore(response.answers);
   }

@@ -172,6 +172,7 @@ export interface Answer {
 
 export interface Llm {
   listProviders(): { id: string }[];
+  listModels(provider: string): Promise<{ id: string }[]>;
   listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
   resolveModelInfo(
     provider: string,
@@ -186,6 +187,7 @@ export interface Llm {
 
 type Chunk =
   | { type: "text-delta"; text: string }
+  | { type: "reasoning-delta" | "tool-call-delta" }
   | {
     type: "usage";
     usage: { inputTokens: number; outputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number };
