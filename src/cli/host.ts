@@ -8,7 +8,7 @@ import { isBlank, type SecretField } from "../core/fields.ts";
 import type { Host } from "../core/host.ts";
 import { addressKeyOf } from "../core/key-rule.ts";
 import type { Plugin } from "../core/plugin.ts";
-import { isGranted } from "../lib/granted.ts";
+import { isAllowed } from "../lib/permissions.ts";
 import { commandLine, shellWord } from "../lib/shell.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 import { ownSettings, settingsIn } from "./settings-layers.ts";
@@ -18,7 +18,7 @@ export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: strin
   const { fields } = plugin;
   // A variable that Deno's flags leave out is only optional if it stands in for a setting.
   const isHidden = (name: string): boolean =>
-    Object.values(fields).some(({ fromEnv }) => fromEnv?.name === name) && !isGranted({ name: "env", variable: name });
+    Object.values(fields).some(({ fromEnv }) => fromEnv?.name === name) && !isAllowed({ name: "env", variable: name });
   /** With `--for` where a value for all harnesses would not reach this one. */
   function command(action: string, key: string, value?: string): string {
     const field = fields[key];

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
 import { HARNESSES } from "../harnesses/index.ts";
+import { isAllowed } from "../lib/permissions.ts";
 import { isSameFile } from "../lib/same-file.ts";
 import { tripodHome } from "./settings-file.ts";
 
@@ -12,7 +13,9 @@ import { tripodHome } from "./settings-file.ts";
 export function workingDirectory({ path }: Bundle): string | undefined {
   const cwd = process.cwd();
   const marks = HARNESSES.flatMap(({ dialect }) => dialect?.pluginFolderMark ?? []);
-  return isSameFile(cwd, dirname(path)) && marks.some((mark) => existsSync(join(cwd, mark))) ? undefined : cwd;
+  const isMarked = (mark: string): boolean =>
+    isAllowed({ name: "read", path: join(cwd, mark) }) && existsSync(join(cwd, mark));
+  return marks.some(isMarked) && isSameFile(cwd, dirname(path)) ? undefined : cwd;
 }
 
 /** An upgrade renames the plugin's folder, which Windows refuses while it is a process's working directory. */

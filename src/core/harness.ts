@@ -61,6 +61,8 @@ export const HOOK_TOOL = "hook";
 export interface Builder {
   /** Goes into the built file, as `Bundle.assets[id]`. */
   asset?(source: Source, project: Project): Promise<Json>;
+  /** Those of the harness's own files that this plugin never reaches, by their path in its folder. */
+  unusedFiles?(plugin: Plugin): string[];
   /** Files that make the repository itself installable, by their path from its root. */
   repositoryFiles?(built: Built[], project: Project): Files | Promise<Files>;
   /** One plugin's further files in a release. */

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../lib/digest.ts";
 import { removeFile, writeAtomically } from "../lib/files.ts";
-import { isGranted } from "../lib/granted.ts";
 import { isObject, tryParse } from "../lib/json.ts";
+import { isAllowed } from "../lib/permissions.ts";
 
 export interface KeyRecord {
   addresses: string[];
@@ -21,7 +21,7 @@ export function digestOf(key: string): string {
 /** Undefined for a key that was never seen. A damaged record allows no address. */
 export function recordOf(dataDir: string, key: string): KeyRecord | undefined {
   const path = pathOf(dataDir, key);
-  if (!isGranted({ name: "read", path }) || !existsSync(path)) return undefined;
+  if (!isAllowed({ name: "read", path }) || !existsSync(path)) return undefined;
   const record = tryParse(readFileSync(path, "utf8"));
   const listOf = (name: string): string[] =>
     isObject(record) && Array.isArray(record[name]) ? record[name].map(String) : [];
@@ -31,7 +31,7 @@ export function recordOf(dataDir: string, key: string): KeyRecord | undefined {
 /** Ties a key to `address`, unless it has a record already. */
 export function recordFirstAddress(dataDir: string, key: string, address: string): void {
   const path = pathOf(dataDir, key);
-  if (!isGranted({ name: "write", path }) || existsSync(path)) return;
+  if (!isAllowed({ name: "write", path }) || existsSync(path)) return;
   writeAtomically(path, JSON.stringify({ addresses: [address] }));
 }
 

@@ -1,7 +1,7 @@
 // Archives whose bytes depend on nothing but their files: fixed order, times and modes, and one deflater everywhere.
 
 import { Buffer } from "node:buffer";
-import { gzipSync, zipSync } from "fflate";
+import { deflateSync, gzipSync, zipSync } from "fflate";
 import { type Contents, modeOf } from "./generated.ts";
 
 const BLOCK = 512;
@@ -20,6 +20,11 @@ export function tarballOf(files: Contents): Uint8Array {
 export function zipOf(files: Contents): Uint8Array {
   // ZIP stores local time, so a local date gives the same bytes in every time zone.
   return zipSync(Object.fromEntries(entriesOf(files)), { level: 9, mtime: new Date(2000, 0, 1, 12) });
+}
+
+/** For `unpackText`. */
+export function packText(text: string): string {
+  return Buffer.from(deflateSync(Buffer.from(text), { level: 9, mem: 12 })).toString("base64");
 }
 
 function entriesOf(files: Contents): [path: string, bytes: Uint8Array][] {

@@ -10,8 +10,22 @@ import type { Plugin } from "../core/plugin.ts";
 import { lazyBuiltins, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
 import { BUILDERS, PROJECT, ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
+import { packedLibraries, shippedIn, withoutUnused } from "./shrink.ts";
 
 const MAX_BYTES = 400 * 1024;
+
+const OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "es2023",
+  minify: true,
+  legalComments: "none",
+  metafile: true,
+  write: false,
+  plugins: [lazyBuiltins, withoutExtras],
+} satisfies esbuild.BuildOptions;
 
 export async function buildPlugin(folder: string): Promise<Built> {
   const index = join(folder, "index.ts");
@@ -19,6 +33,7 @@ export async function buildPlugin(folder: string): Promise<Built> {
   const source = { plugin, folder, schemas: schemasOf(plugin) };
   const assets = await Promise.all(BUILDERS.map(async ([id, { asset }]) => [id, await asset?.(source, PROJECT)]));
   const built = { version: VERSION, schemas: source.schemas, assets: Object.fromEntries(assets) };
+  const packed: string[] = [];
   const { outputFiles, metafile } = await esbuild.build({
     stdin: {
       contents: `import plugin from ${JSON.stringify(index)};
@@ -26,19 +41,10 @@ export async function buildPlugin(folder: string): Promise<Built> {
         export default createEntry(plugin, ${JSON.stringify(built)}, import.meta);`,
       resolveDir: ROOT,
     },
-    absWorkingDir: ROOT,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    target: "es2023",
-    minify: true,
-    legalComments: "none",
-    metafile: true,
-    write: false,
-    plugins: [lazyBuiltins, withoutExtras, withoutBuildTime],
+    ...OPTIONS,
+    plugins: [packedLibraries(OPTIONS, packed), withoutBuildTime, withoutUnused(plugin), ...OPTIONS.plugins],
   });
-  const shipped = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
+  const shipped = [...shippedIn(metafile), ...packed];
   const code = `#!/usr/bin/env node\n${outputFiles[0]?.text}${notices(shipped)}`;
   const size = new TextEncoder().encode(code).length;
   if (size > MAX_BYTES) throw new Error(`${plugin.id}.mjs is ${size} bytes; the limit is ${MAX_BYTES}.`);

@@ -1,8 +1,8 @@
 // What the build makes for DSH: each plugin's cards and tarball, and `dist/all/`, which makes the repository one package.
 
 import type { Built, Project, Source } from "../../core/harness.ts";
-import { packageName } from "../../core/plugin.ts";
-import { tarballOf } from "../../lib/archives.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
+import { packText, tarballOf } from "../../lib/archives.ts";
 import { type Contents, type Files, under } from "../../lib/generated.ts";
 import { bundleCards } from "./bundle-cards.ts";
 import { lowerSchema } from "./lower.ts";
@@ -17,9 +17,13 @@ export async function asset({ plugin, folder, schemas }: Source, project: Projec
     JSON.stringify(schema.properties) === "{}" ? { type: "object", properties: {} } : lowerSchema(schema).schema,
   ]);
   return {
-    cards: await bundleCards(name, [{ plugin, folder, rowId: name }], project),
+    cards: packText(await bundleCards(name, [{ plugin, folder, rowId: name }], project)),
     parameters: Object.fromEntries(parameters),
   };
+}
+
+export function unusedFiles({ turns }: Plugin): string[] {
+  return [...turns ? [] : ["runtime/turns.ts"], ...turns?.answer ? [] : ["lower.ts", "setup/repair.ts"]];
 }
 
 export async function repositoryFiles(built: Built[], project: Project): Promise<Files> {

@@ -22,7 +22,7 @@ export interface Place {
 
 /** What the build works out for DSH. */
 export type Assets = {
-  /** The script of the plugin's cards. */
+  /** The script of the plugin's cards, packed. */
   cards: string;
   /** Each tool's parameters, within DSH's subset of JSON Schema. */
   parameters: Record<string, JsonObject>;

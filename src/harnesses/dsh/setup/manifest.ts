@@ -4,6 +4,7 @@ import type { Bundle } from "../../../core/bundle.ts";
 import { aboutOf, packageName, type Plugin } from "../../../core/plugin.ts";
 import { type Files, json } from "../../../lib/generated.ts";
 import type { Text } from "../../../lib/language.ts";
+import { unpackText } from "../../../lib/packed.ts";
 import { assetsOf, PATCH } from "../names.ts";
 
 /** Three legs. */
@@ -25,7 +26,7 @@ export function files(plugin: Plugin, bundle: Omit<Bundle, "path">): Files {
       dsh: { bundle: { patch: `./${PATCH}` }, client: { platform: "web" } },
     }),
     [PATCH]: patchOf([{ id: name, name }]),
-    "client.js": assetsOf(bundle).cards,
+    "client.js": unpackText(assetsOf(bundle).cards),
     ...listingFiles(plugin),
   };
 }
