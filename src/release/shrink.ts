@@ -14,6 +14,7 @@ export function withoutUnused(plugin: Plugin): esbuild.Plugin {
   return {
     name: "without-unused",
     setup(build) {
+      build.initialOptions.logOverride = { "import-is-undefined": "silent" };
       build.onLoad(
         { filter: /harnesses/ },
         ({ path }) => unused.includes(path) ? { contents: "" } : undefined,
