@@ -145,7 +145,7 @@ suite("HTTP retries", (test) => {
   });
 
   test("only the plugin that retries carries ky", () => {
-    const carriers = ["jev", "advisor"].filter((id) => readFileSync(builtFile(id), "utf8").includes("throwHttpErrors"));
+    const carriers = ["jev", "advisor"].filter((id) => /^ky [\d.]+ \(MIT\)/m.test(readFileSync(builtFile(id), "utf8")));
     assert.equal(carriers, ["jev"]);
   });
 });
