@@ -3,9 +3,11 @@
 import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
 import type { Command, OptionValues, Output } from "../core/command.ts";
+import type { Headless } from "../core/headless.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
-import { errorText, UsageError } from "../lib/errors.ts";
+import { errorTextForUser, InputError, toPluginError, UsageError } from "../lib/errors.ts";
+import { systemLanguage } from "../lib/system-language.ts";
 import { commandsOf } from "./commands.ts";
 import { standaloneHost } from "./host.ts";
 
@@ -16,8 +18,12 @@ export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
     const { text, failed } = await dispatch(plugin, bundle, process.argv.slice(2));
     finish(process.stdout, text, failed ? 1 : 0);
   } catch (error) {
-    const isUsage = error instanceof UsageError;
-    finish(process.stderr, `${errorText(error)}${isUsage ? " See --help." : ""}`, isUsage ? 2 : 1);
+    const text = errorTextForUser(error, toPluginError(error).forUser ? systemLanguage() : "en");
+    finish(
+      process.stderr,
+      `${text}${error instanceof UsageError ? " See --help." : ""}`,
+      error instanceof InputError ? 2 : 1,
+    );
   }
 }
 
@@ -38,14 +44,16 @@ async function dispatch(plugin: Plugin, bundle: Bundle, [name, ...rest]: string[
   if (!command) throw new UsageError(`Name one of these commands: ${commands.map(({ name }) => name).join(", ")}.`);
 
   const { positionals: operands, values: options } = parse(command, rest);
-  const least = command.operands.filter((operand) => operand.startsWith("<")).length;
+  const least = command.operands.filter((operand) => /^(-- )?</.test(operand)).length;
   const most = command.operands.at(-1)?.includes("…") ? Infinity : command.operands.length;
   if (operands.length < least || operands.length > most) throw new UsageError(`Usage: ${usageOf(command)}.`);
   const host = standaloneHost(plugin, bundle);
   async function allDataDirs(): Promise<string[]> {
     return [host.dataDir(), ...(await Promise.all(HARNESSES.map(({ dataDirs }) => dataDirs?.(plugin) ?? []))).flat()];
   }
-  return await command.run({ bundle, host, operands, options, allDataDirs });
+  const headless = (): Promise<Headless[]> =>
+    Promise.all(HARNESSES.flatMap((one) => one.headless?.(plugin, bundle) ?? []));
+  return await command.run({ bundle, host, operands, options, allDataDirs, headless });
 }
 
 function parse(
@@ -70,7 +78,9 @@ function parse(
 
 function usageOf({ name, operands, options = {} }: Command): string {
   const flags = Object.entries(options).map(([flag, value]) => `[--${flag}${value && ` ${value}`}]`);
-  return [name, ...operands, ...flags].join(" ");
+  // Options cannot follow `--`.
+  const end = operands.at(-1)?.startsWith("-- ") ? -1 : operands.length;
+  return [name, ...operands.slice(0, end), ...flags, ...operands.slice(end)].join(" ");
 }
 
 function commandHelp(plugin: Plugin, command: Command): string {

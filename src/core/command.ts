@@ -1,11 +1,12 @@
 // A command of the command line, whether its own, a plugin's or a harness's.
 
 import type { Bundle } from "./bundle.ts";
+import type { Headless } from "./headless.ts";
 import type { Host } from "./host.ts";
 
 export interface Command<Settings = unknown> {
   name: string;
-  /** Angle brackets are required, square ones optional. A last one with `…` takes all the rest. */
+  /** Angle brackets are required, square ones optional. A last one with `…` takes all the rest, and may start `-- `. */
   operands: string[];
   options?: Options;
   summary: string;
@@ -25,8 +26,11 @@ export interface Invocation<Settings = unknown> {
   options: OptionValues;
   /** The plugin's data folders in every harness. */
   allDataDirs(): Promise<string[]>;
+  /** Each harness whose command line can be driven. */
+  headless(): Promise<Headless[]>;
 }
 
+/** A command that throws an `InputError` exits with 2, and with 1 on any other error. */
 export interface Output {
   text: string;
   failed?: boolean;

@@ -5,6 +5,7 @@ import type { Contents, Files } from "../lib/generated.ts";
 import type { Json, JsonObject } from "../lib/json.ts";
 import type { Bundle } from "./bundle.ts";
 import type { Command, Options } from "./command.ts";
+import type { Headless } from "./headless.ts";
 import type { Call, Host } from "./host.ts";
 import type { Installer } from "./installer.ts";
 import type { Plugin } from "./plugin.ts";
@@ -28,6 +29,8 @@ export interface Harness {
     pluginFolderMark?: string;
     load(): Promise<(plugin: Plugin, host: Host) => Dialect>;
   };
+  /** Drives its command line for one task. */
+  headless?(plugin: Plugin, bundle: Bundle): Promise<Headless>;
   installer?: { options?: Options; load(): Promise<Installer> };
   /** What to use in place of `config`, if the harness does not read that file. */
   ownSettings?: string;

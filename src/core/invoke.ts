@@ -2,6 +2,8 @@
 
 import { parseArguments } from "../lib/arguments.ts";
 import { PluginError, toPluginError } from "../lib/errors.ts";
+import { roundNumbers, stringifyExact, tryParseExact } from "../lib/exact-json.ts";
+import { isObject, unfence } from "../lib/json.ts";
 import type { Call } from "./host.ts";
 import type { Tool } from "./tool.ts";
 
@@ -19,13 +21,31 @@ export interface Outcome {
 export async function invoke(tool: Tool, rawArguments: unknown, call: Call): Promise<Outcome> {
   try {
     call.signal.throwIfAborted();
-    const parsed = parseArguments(tool.input, rawArguments ?? {});
-    if (!parsed.ok) throw invalidArguments(parsed.faults);
-    const result = await tool.run(parsed.value, call);
-    return { text: JSON.stringify(result), failed: tool.isFailure?.(result) ?? false };
+    const result = await tool.run(inputOf(tool, rawArguments ?? {}, call), call);
+    return { text: stringifyExact(result), failed: tool.isFailure?.(result) ?? false };
   } catch (error) {
     throw call.signal.aborted ? new PluginError("cancelled", "The call was cancelled.") : toPluginError(error);
   }
+}
+
+function inputOf(tool: Tool, raw: unknown, call: Call): unknown {
+  // A tool that takes anything says itself what is wrong.
+  if (tool.input.type === "unknown") return raw;
+  try {
+    const sent = typeof raw === "string" ? tryParseExact(unfence(raw)) ?? raw : raw;
+    const parsed = parseArguments(tool.input, isObject(sent) ? withPlainNumbers(sent, tool.keepsDigits) : sent);
+    if (parsed.ok) return parsed.value;
+    throw invalidArguments(parsed.faults);
+  } catch (error) {
+    tool.onRefused?.(toPluginError(error), call);
+    throw error;
+  }
+}
+
+function withPlainNumbers(sent: object, except: string[] = []): object {
+  return Object.fromEntries(
+    Object.entries(sent).map(([key, value]) => [key, except.includes(key.trim()) ? value : roundNumbers(value)]),
+  );
 }
 
 export function invalidArguments(faults: string[]): PluginError {

@@ -2,7 +2,8 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, PluginError } from "../lib/errors.ts";
+import { failure, messageOf, type PluginError } from "../lib/errors.ts";
+import { parseExact, stringifyExact } from "../lib/exact-json.ts";
 import { writeAtomically } from "../lib/files.ts";
 import type { Json } from "../lib/json.ts";
 import type { Host } from "./host.ts";
@@ -14,7 +15,7 @@ export function hasState(host: Host, key: string): boolean {
 /** Undefined when nothing was saved under `key`. */
 export function loadState(host: Host, key: string): Json | undefined {
   try {
-    return hasState(host, key) ? JSON.parse(readFileSync(pathOf(host, key), "utf8")) : undefined;
+    return hasState(host, key) ? parseExact(readFileSync(pathOf(host, key), "utf8")) : undefined;
   } catch (error) {
     throw lostState(messageOf(error));
   }
@@ -22,18 +23,21 @@ export function loadState(host: Host, key: string): Json | undefined {
 
 export function saveState(host: Host, key: string, state: Json): void {
   try {
-    writeAtomically(pathOf(host, key), JSON.stringify(state));
+    writeAtomically(pathOf(host, key), stringifyExact(state));
   } catch (error) {
     const step = `Make ${host.dataDir()} writable, or free some space, and try again.`;
-    throw new PluginError("storage_unavailable", `Nothing was changed: ${messageOf(error)}. ${step}`);
+    throw failure("storage_unavailable", {
+      en: `Nothing was changed: ${messageOf(error)}. ${step}`,
+      zh: `未作任何更改：${messageOf(error)}。请让 ${host.dataDir()} 可写，或腾出空间后重试。`,
+    });
   }
 }
 
 export function lostState(cause: string): PluginError {
-  return new PluginError(
-    "storage_unavailable",
-    `What was set for this conversation cannot be read (${cause}). Set or clear it anew.`,
-  );
+  return failure("storage_unavailable", {
+    en: `What was set for this conversation cannot be read (${cause}). Set or clear it anew.`,
+    zh: `无法读取为此对话所作的设置（${cause}）。请重新设置或清除。`,
+  });
 }
 
 function pathOf(host: Host, key: string): string {

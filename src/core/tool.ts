@@ -1,16 +1,23 @@
 // What a plugin offers the model.
 
 import type { GenericSchema } from "valibot";
+import type { PluginError } from "../lib/errors.ts";
 import type { Fields, SettingsOf } from "./fields.ts";
-import type { Call } from "./host.ts";
+import type { Call, Host } from "./host.ts";
 
 export interface Tool<Settings = unknown, Input = unknown, Result extends object = object> {
   name: string;
   title: string;
   description: string;
+  /** In place of `description`, where a server lists its tools and this gives one. */
+  describe?(host: Host<Settings>, workspace: string | undefined): string | undefined;
+  /** The arguments in which a number may come as an `ExactNumber`. A tool that takes anything gets them anywhere. */
+  keepsDigits?: string[];
   input: GenericSchema<unknown, Input>;
   usesNetwork: boolean;
   run(input: Input, call: Call<Settings>): Result | Promise<Result>;
+  /** Told of a call that never reached `run`, as its arguments were refused. */
+  onRefused?(error: PluginError, call: Call<Settings>): void;
   /** For a tool that reports bad outcomes in its result, so that a script can still tell. */
   isFailure?(result: Result): boolean;
 }

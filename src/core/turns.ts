@@ -2,7 +2,7 @@
 // They run for the main agent alone, and one that throws ends the turn with its error.
 
 import type { Json, JsonObject } from "../lib/json.ts";
-import type { Text } from "../lib/language.ts";
+import type { Language, Text } from "../lib/language.ts";
 import type { Call, Host } from "./host.ts";
 import type { Tool } from "./tool.ts";
 
@@ -12,15 +12,15 @@ export interface TurnHooks<Settings = unknown> {
   /** For harnesses with agent presets. Without it, the hooks apply to all. */
   appliesToPreset?(host: Host<Settings>, preset: string | undefined): boolean;
   command?: ChatCommand<Settings>;
-  /** Before the model sees the user's prompt. The instruction goes to the model beside it. */
-  start?(prompt: string, call: Call<Settings>): Awaitable<{ instruction?: string }>;
+  /** Before the model sees the user's prompt. The instruction goes to the model beside it, the notice to the user. */
+  start?(prompt: string, call: Call<Settings>): Awaitable<{ instruction?: string; notice?: Text }>;
   /** The model wants to stop. `message` is its last, where the harness tells. */
   end?(message: string | undefined, call: Call<Settings>): Awaitable<{ retry: string } | Outcome | undefined>;
   answer?: AnswerHooks<Settings>;
 }
 
 /** A turn is decided: it has its answer, or it has failed for this reason. */
-export type Outcome = { done: Json } | { fail: string };
+export type Outcome = { done: Json } | { fail: string; forUser?: Text };
 
 /** What the user types into the conversation, such as `/name text`. */
 export interface ChatCommand<Settings = unknown> {
@@ -29,8 +29,9 @@ export interface ChatCommand<Settings = unknown> {
   hint: string;
   /** Stands in for the command where a command can only be text for the model. */
   prompt: string;
-  /** Returns the reply, and saves the conversation's state whenever it succeeds. */
-  run(text: string, call: Call<Settings>): Awaitable<string>;
+  /** Returns the reply. Whenever it succeeds it saves the conversation's state, unless it only reads. */
+  run(text: string, call: Call<Settings>): Awaitable<Text | string>;
+  onlyReads?(text: string): boolean;
 }
 
 /** For a plugin whose tool ends the turn, in a harness that can give each conversation its own tools. */
@@ -46,6 +47,12 @@ export interface AnswerHooks<Settings = unknown> {
 export interface AnswerTool<Settings = unknown> extends Tool<Settings> {
   /** A JSON Schema for the model to read. `run` does the checking. */
   parameters: JsonObject;
+  /** Set when `parameters` is not for objects: the one argument that holds the value. */
+  wrapper?: string;
   /** In place of `description`, where the harness cannot show all of `parameters`. */
   descriptionWithSchema: string;
+}
+
+export function replyIn(language: Language, reply: Text | string): string {
+  return typeof reply === "string" ? reply : reply[language];
 }

@@ -26,7 +26,7 @@ export interface ToolCard {
   title: Text;
   /** Takes the tool's own result. If it throws, as on a result from another version, the plain text is shown. */
   view(result: never): View;
-  /** The result is the turn's answer, so it stays in view where a finished turn folds its cards away. */
+  /** The result is the turn's answer, so it stays in view where a finished turn folds its cards away. Its numbers keep their digits. */
   isAnswer?: boolean;
 }
 

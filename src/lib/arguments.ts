@@ -1,6 +1,7 @@
 // Tool arguments as models really send them: repairs the harmless slips, then names every fault that is left.
 
 import * as v from "valibot";
+import { tryParseExact } from "./exact-json.ts";
 import { isObject, tryParse, unfence } from "./json.ts";
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; faults: string[] };
@@ -17,8 +18,7 @@ interface Shape {
 
 export function parseArguments<T>(schema: v.GenericSchema<unknown, T>, raw: unknown, at = ""): Parsed<T> {
   const repaired = repair(schema, raw);
-  // A tool that takes anything says itself what is wrong.
-  if (!isObject(repaired) && schema.type !== "unknown") {
+  if (!isObject(repaired)) {
     return { ok: false, faults: [`${at || "the arguments"} must be one valid JSON object`] };
   }
   const result = v.safeParse(schema, repaired, { message: describe });
@@ -33,8 +33,17 @@ export function parseArguments<T>(schema: v.GenericSchema<unknown, T>, raw: unkn
 
 /** The object or list that a string spells out, else the value as it came. */
 export function unstring(value: unknown): unknown {
-  const parsed = typeof value === "string" ? tryParse(unfence(value)) : undefined;
-  return typeof parsed === "object" && parsed !== null ? parsed : value;
+  return spelledOut(value, tryParse);
+}
+
+/** As `unstring`, with numbers that keep their digits. */
+export function unstringExact(value: unknown): unknown {
+  return spelledOut(value, tryParseExact);
+}
+
+function spelledOut(value: unknown, parse: (text: string) => unknown): unknown {
+  const parsed = typeof value === "string" ? parse(unfence(value)) : undefined;
+  return isObject(parsed) || Array.isArray(parsed) ? parsed : value;
 }
 
 // Booleans are never coerced: one of them waives a person's approval.

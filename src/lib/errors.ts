@@ -1,6 +1,6 @@
 // The one failure that crosses the host interface, and the text that every host shows for it.
 
-import type { Text } from "./language.ts";
+import type { Language, Text } from "./language.ts";
 
 /**
  * A failure with a stable `code`. Its message is for the model: it gives the cause and the next step, and never holds
@@ -17,10 +17,13 @@ export class PluginError extends Error {
   }
 }
 
-/** A command was typed wrongly, so the process exits with 2. */
-export class UsageError extends PluginError {
-  constructor(message: string) {
-    super("usage", message);
+/** What the user gave a command cannot be used, so the process exits with 2. */
+export class InputError extends PluginError {}
+
+/** A command was typed wrongly. */
+export class UsageError extends InputError {
+  constructor(message: string, forUser?: Text) {
+    super("usage", message, forUser);
   }
 }
 
@@ -39,4 +42,15 @@ export function toPluginError(error: unknown): PluginError {
 export function errorText(error: unknown): string {
   const { code, message } = toPluginError(error);
   return `Error (${code}): ${message}`;
+}
+
+/** As `errorText`, for a person. */
+export function errorTextForUser(error: unknown, language: Language): string {
+  const { code, message, forUser } = toPluginError(error);
+  return `Error (${code}): ${forUser?.[language] ?? message}`;
+}
+
+/** A failure whose English suits a model and a person alike. */
+export function failure(code: string, text: Text): PluginError {
+  return new PluginError(code, text.en, text);
 }

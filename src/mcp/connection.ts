@@ -4,6 +4,7 @@ import process from "node:process";
 import type { McpServer } from "tmcp";
 import { MAX_MESSAGE_BYTES } from "../core/invoke.ts";
 import { RunningCalls } from "../core/running-calls.ts";
+import { doubtLargeNumbers, ExcessError, roundNumbers, tryParseExact } from "../lib/exact-json.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
 import { readLines } from "../lib/lines.ts";
 
@@ -68,7 +69,8 @@ export async function connect(server: Server): Promise<void> {
   function handle(line: string): void {
     const text = line.trim();
     if (!text) return;
-    const message = tryParse(text);
+    const message = readMessage(text);
+    if (message instanceof ExcessError) return refuseOversized(text.slice(0, 1024), text.slice(-1024), message.message);
     if (message === undefined) return refuse(null, -32700, "Parse error: send one JSON message a line");
     if (!isObject(message)) return refuse(null, -32600, "Invalid request");
     const params = isObject(message.params) ? message.params : {};
@@ -95,6 +97,18 @@ export async function connect(server: Server): Promise<void> {
   await running.stop();
 }
 
+/** Only a call's arguments keep their digits. */
+function readMessage(text: string): Json | ExcessError | undefined {
+  try {
+    const message = tryParseExact(text);
+    if (!isObject(message) || !isObject(message.params) || !message.params.arguments) return roundNumbers(message);
+    const { arguments: sent, ...params } = message.params;
+    return { ...roundNumbers({ ...message, params }), params: { ...params, arguments: doubtLargeNumbers(sent) } };
+  } catch (error) {
+    return error as ExcessError;
+  }
+}
+
 /** Keeps a client from timing out while a model thinks or a person decides. The progress is in seconds, with no total. */
 function reportProgress(progressToken: Json | undefined, cancelled: AbortSignal): NodeJS.Timeout | undefined {
   if (typeof progressToken !== "string" && typeof progressToken !== "number") return;
@@ -114,9 +128,13 @@ function takeResponse(server: Server, response: JsonObject): void {
 }
 
 /** Clients put the id first or last, so it is still there to answer. */
-function refuseOversized(head: string, tail: string): void {
+function refuseOversized(
+  head: string,
+  tail: string,
+  cause = `The message is over ${MAX_MESSAGE_BYTES} bytes. Send less.`,
+): void {
   const id = /^[^[{]*\{[^[{]*?"id"\s*:\s*(\d+|"[^"]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[^"]*")[^}]*\}\s*$/.exec(tail);
-  refuse(tryParse(id?.[1] ?? ""), -32600, `The message is over ${MAX_MESSAGE_BYTES} bytes. Send less.`);
+  refuse(tryParse(id?.[1] ?? ""), -32600, cause);
 }
 
 function refuse(id: Json | undefined, code: number, message: string): void {

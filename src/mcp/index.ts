@@ -76,7 +76,8 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
   }
 
   for (const tool of plugin.tools) {
-    const { name, title, description, usesNetwork } = tool;
+    const { name, title, usesNetwork } = tool;
+    const description = tool.describe?.(host, workspace) ?? tool.description;
     // Read-only, so that the client adds no prompt of its own.
     const annotations = { readOnlyHint: true, openWorldHint: usesNetwork };
     server.tool(

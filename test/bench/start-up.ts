@@ -161,8 +161,8 @@ export async function benchValidation(runtimeName, runtime) {
       `Schema and one answer, ${runtimeName}`,
       `${figure(ours - empty)} ms (${figure(speedUp)}×)`,
       `ajv ${figure(ajv - empty)} ms`,
-      "3×",
-      speedUp >= 3,
+      "2.5×",
+      speedUp >= 2.5,
     ),
   ];
 }

@@ -7,6 +7,7 @@ import { filesIn } from "../support/downloads.ts";
 import { buildFixture } from "../support/fixture.ts";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, modelServer, toolResults } from "../support/model-server.ts";
+import { answered, assertStopsOnSignal, FAILED, runHeld } from "../support/run-command.ts";
 import { builtFile, sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
@@ -87,6 +88,79 @@ suite("Jev in Codex", (test) => {
 });
 
 suite("Structured Output in Codex", (test) => {
+  const EXEC = ["codex", "exec", "--skip-git-repo-check"];
+
+  test("run needs nothing installed, keeps the user's options for a correction, and fails with the harness", async () => {
+    const [box, model] = [sandbox(), await modelServer(["Prose.", "[1]", "[1234567890123456789, 2.0]"])];
+    const config = join(codex(box, model).home, "config.toml");
+    const before = readFileSync(config, "utf8");
+    const { result, stderr } = await runHeld(box, [...EXEC, "-m", "other", "-s", "read-only", "Go"], {
+      input: "Piped",
+    });
+    assert.equal(result, answered("[1234567890123456789,2.0]"), stderr);
+    assert.match(stderr, /^These are not enforced: format "int64"[^]*at least 2, got 1[^]*attempt 3/);
+    assert.equal(model.requests.map(({ body }) => body.model), ["other", "other", "other"]);
+    assert.match(model.requests[0].text, /Go.*Piped.*minimum/);
+    assert.match(model.requests[2].text, /Piped.*Prose\..*at least 2, got 1/);
+    assert.is(readFileSync(config, "utf8"), before);
+
+    model.script.push("[1]", "[3]");
+    assert.equal((await runHeld(box, [...EXEC, "--ephemeral"], { input: "Go" })).result, answered("[3]"));
+    model.script.push("Prose.", "[4]");
+    assert.equal((await runHeld(box, [...EXEC, "resume", "--last", "More"])).result, answered("[4]"));
+    await assertStopsOnSignal(box, model, [...EXEC, "Go"]);
+  });
+
+  test("run counts attempts once where the plugin is installed, and keeps no answer of a failed harness", async () => {
+    const { box, model } = await start("structured-output", [], {
+      trusted: true,
+      env: { TRIPOD_SCHEMA: "schema.json" },
+    });
+    assert.equal([(await runHeld(box, [...EXEC, "Go"])).result, model.requests.length], [FAILED, 4]);
+    const call = callPlugin("structured-output", "StructuredOutput", { output: { value: [5] } });
+    model.script.push(call, "Done.");
+    assert.equal((await runHeld(box, [...EXEC, "Go"])).result, answered("[5]"));
+    model.script.push(call, { status: 400, body: { error: { message: "No" } } });
+    assert.equal((await runHeld(box, [...EXEC, "Go"])).result, FAILED);
+  });
+
+  test("a fork with no schema goes on when nothing can be saved", async () => {
+    const { box, model, host } = await start("structured-output", [], { trusted: true });
+    box.write(".tripod", "A file, where the data folder should be", box.home);
+    const server = await host.appServer();
+    const thread = await server.open();
+    await thread.say("Go");
+    await (await server.open("thread/fork", { threadId: thread.id })).say("On");
+    assert.is(model.requests.length, 2);
+  });
+
+  test("a call's numbers reach the file with their digits, or are refused", async () => {
+    const call = (json) => callPlugin("structured-output", "StructuredOutput", `{"output":${json}}`);
+    const exact = '{"n":1234567890123456789,"x":1.10,"y":123456789012345678901234567890,"z":0.12345678901234567891}';
+    const code =
+      "text(await tools.mcp__tripod_structured_output__StructuredOutput({ output: { n: 1234567890123456789 } }))";
+    const { box, model, host } = await start("structured-output", [{ calls: [{ name: "exec", code }] }, call(exact)], {
+      trusted: true,
+    });
+    await host.exec("Go", { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" }, ["--enable", "code_mode"]);
+    assert.match(resultsOf(model.requests[1])[0], "in quotes");
+    assert.is(readFileSync(join(box.workspace, "out.json"), "utf8"), `${exact}\n`);
+  });
+
+  test("with no hooks the tool's description has the schema, and a subagent's start leaves the answer", async () => {
+    const { box, model, host } = await start("structured-output", []);
+    const agents = { namespace: "multi_agent_v1" };
+    const wait = (request) => callTool("wait_agent", { targets: [JSON.parse(resultsOf(request)[1]).agent_id] }, agents);
+    const parent = [() => answer(2), () => callTool("spawn_agent", { message: "Child task" }, agents), wait];
+    model.script.push(
+      ...Array(9).fill((request) => request.text.includes("Parent task") && parent.shift()?.(request) || "Done."),
+    );
+    const env = { TRIPOD_SCHEMA: join(box.workspace, "schema.json"), TRIPOD_OUTPUT: join(box.workspace, "out.json") };
+    await host.exec("Parent task", env);
+    assert.match(model.requests[0].text, '\\"minimum\\":2');
+    assert.equal([model.requests.length, readFileSync(env.TRIPOD_OUTPUT, "utf8")], [5, '{"n":2}\n']);
+  });
+
   test("$json-schema sets a schema that holds through resume and fork, and in no other thread", async () => {
     const { model, host } = await start("structured-output", ["Prose.", answer(1), answer(2), "Done."], {
       trusted: true,
@@ -97,7 +171,7 @@ suite("Structured Output in Codex", (test) => {
     assert.is(model.requests.length, 0);
     await thread.say("Go");
     assert.match(model.requests[0].text, '\\"minimum\\":2');
-    assert.equal([model.requests.length, resultsOf(model.requests[3])[1]], [4, '{"output":{"n":2}}']);
+    assert.equal([model.requests.length, resultsOf(model.requests[3])[1]], [4, '{"output":{"n":2},"attempts":3}']);
     await (await server.open()).say("Another thread");
     assert.is(model.requests.length, 5);
     await server.close();

@@ -1,7 +1,11 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import * as assert from "uvu/assert";
-import { CODE_PRESET, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
+import { shellWord } from "../../src/lib/shell.ts";
+import { CODE_PRESET, DSH, dsh, IS_OLD, row, withPrograms } from "../support/dsh.ts";
 import { callTool, delegate, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { dshCommand } from "../support/hosts.ts";
+import { IS_WINDOWS, testUnless } from "../support/platform.ts";
+import { answered, assertStopsOnSignal, runHeld } from "../support/run-command.ts";
 import { sandbox, shared, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
@@ -82,6 +86,8 @@ suite("Structured Output in DSH", (test) => {
     assert.equal([await off.command("/json-schema show"), answerTool(model.requests[0])], [undefined, undefined]);
     await switched.selectPreset("minimal");
     await switched.command("/json-schema schema.json");
+    await switched.command("/json-schema show");
+    await switched.selectPreset("standard");
     model.script.push(answer(2));
     assert.is((await switched.say("Go")).kind, "completed");
     assert.match(answerTool(model.requests.at(-1)).description, '"minimum":2');
@@ -94,7 +100,7 @@ suite("Structured Output in DSH", (test) => {
     const chat = await web.open();
     await chat.command("/json-schema schema.json");
     rmSync(`${box.workspace}/schema.json`);
-    assert.is((await chat.command('/json-schema {"type":"array"}')).kind, "error");
+    assert.is((await chat.command('/json-schema {"type":"list"}')).kind, "error");
     await chat.say(`Go. ${"Padding. ".repeat(2000)}`);
     finishChild();
     await until(async () => (await chat.endings()).length === 2);
@@ -154,11 +160,18 @@ suite("Structured Output in DSH", (test) => {
   );
 
   test("a scripted run writes the answer, and a failed one leaves none", async () => {
-    const { box, model, host } = await start(undefined, ["Prose.", answer(1), answer(2)]);
+    const { box, model, host } = await start(undefined, [
+      "Prose.",
+      answer(1),
+      callTool("StructuredOutput", '{"n":2,"x":-0.0}'),
+    ]);
     const output = box.write("out.json", "earlier");
     const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
     const passed = await host.headless("Go", env);
-    assert.equal([passed.code, JSON.parse(passed.stdout), readFileSync(output, "utf8")], [0, { n: 2 }, '{"n":2}\n']);
+    assert.equal([passed.code, passed.stdout, readFileSync(output, "utf8")], [
+      0,
+      ...Array(2).fill('{"n":2,"x":-0.0}\n'),
+    ]);
     const failed = await host.headless("Go", env);
     assert.equal([failed.code, failed.stdout, existsSync(output)], [1, "", false]);
     assert.match(failed.stderr, "in 4 attempts");
@@ -168,6 +181,30 @@ suite("Structured Output in DSH", (test) => {
     assert.equal([unreadable.code, model.requests.length], [1, before]);
     assert.match(unreadable.stderr, "absent.json cannot be read");
   });
+
+  testUnless(test, IS_WINDOWS, "needs a shell script")(
+    "run works with nothing installed, and beside an installed copy",
+    async () => {
+      const [box, model] = [sandbox(), await modelServer()];
+      const host = dsh(box, model, []);
+      const launcher = box.write("dsh", `#!/bin/sh\nexec ${dshCommand(DSH).map(shellWord).join(" ")} "$@"\n`, box.root);
+      chmodSync(launcher, 0o755);
+      const command = [launcher, "--profile", "headless", "Go"];
+      const call = (json) => callTool("StructuredOutput", `{"value":${json}}`);
+      model.script.push("Prose.", call("[-0.0]"), {
+        calls: [...call("[3]").calls, ...call("[1234567890123456789,2.0]").calls],
+      });
+      const { result, stderr } = await runHeld(box, command);
+      assert.equal([result, model.requests.length], [answered("[1234567890123456789,2.0]"), 3], stderr);
+      assert.match(stderr, /without a valid answer[^]*at least 2, got 0/);
+      assert.is(answerTool(model.requests[0]).parameters.properties.value.type, "array");
+
+      host.patch([row("structured-output")]);
+      model.script.push({ calls: [...call("[3]").calls, ...call("[1]").calls] }, "Here it is:\n[4,]");
+      assert.equal((await runHeld(box, command)).result, answered("[4]"));
+      await assertStopsOnSignal(box, model, command);
+    },
+  );
 
   test("a long answer reaches stdout whole", async () => {
     const long = { n: 2, text: "x".repeat(300_000) };
@@ -197,7 +234,10 @@ suite("Structured Output in DSH", (test) => {
       ]);
       const events = stdout.trim().split("\n").map((line) => JSON.parse(line));
       assert.equal(events.filter(({ type }) => !type), []);
-      assert.equal(JSON.parse(events.findLast(({ type }) => type === "tool_result").result), { output: { n: 2 } });
+      assert.equal(JSON.parse(events.findLast(({ type }) => type === "tool_result").result), {
+        output: { n: 2 },
+        attempts: 1,
+      });
       assert.equal(["out.json", "sub/out.json"].map((name) => readFileSync(`${box.workspace}/${name}`, "utf8")), [
         '{"n":2}\n',
         "mine",

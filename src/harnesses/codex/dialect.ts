@@ -3,9 +3,9 @@
 import type { Dialect } from "../../core/harness.ts";
 import type { Call, Conversation, Host, Turns } from "../../core/host.ts";
 import type { Plugin } from "../../core/plugin.ts";
-import { loadState, saveState } from "../../core/saved-state.ts";
+import { saveState } from "../../core/saved-state.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
-import { readHookInput, runHook } from "./hooks.ts";
+import { readHookInput, runHook, stateOf } from "./hooks.ts";
 import { HOW_TO_TRUST, SANDBOX_STATE } from "./names.ts";
 import { localWorkspace } from "./workspace.ts";
 
@@ -15,7 +15,7 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
   function turnsOf(threadId: string, firstWorkspace: string | undefined): Turns {
     return {
       firstWorkspace,
-      load: () => loadState(host, threadId),
+      load: () => stateOf(host, threadId),
       save: (state) => saveState(host, threadId, state),
       howToEnable: `Codex has not run this plugin's hooks. ${HOW_TO_TRUST}`,
     };

@@ -4,8 +4,10 @@ import * as v from "valibot";
 import type { Call, Host } from "../../core/host.ts";
 import { packageName, type Plugin } from "../../core/plugin.ts";
 import { hasState, loadState, saveState } from "../../core/saved-state.ts";
-import { errorText } from "../../lib/errors.ts";
-import type { JsonObject } from "../../lib/json.ts";
+import { replyIn } from "../../core/turns.ts";
+import { errorTextForUser } from "../../lib/errors.ts";
+import type { Json, JsonObject } from "../../lib/json.ts";
+import { systemLanguage } from "../../lib/system-language.ts";
 import { forkedFrom } from "./transcript.ts";
 
 const Text = v.nullish(v.string(), "");
@@ -19,6 +21,8 @@ const Input = v.object({
 });
 
 type HookInput = v.InferOutput<typeof Input>;
+
+const unsavedForks = new Map<string, Json>();
 
 export function readHookInput(raw: unknown): HookInput {
   return v.parse(Input, raw);
@@ -34,28 +38,43 @@ export async function runHook(plugin: Plugin, input: HookInput, call: Call, isFi
       : await onPrompt(plugin, input.prompt, call);
   } catch (error) {
     // Blocking a stop would make the model go on; blocking a prompt shows the reason and asks no model.
-    return isStop ? { systemMessage: errorText(error) } : { decision: "block", reason: errorText(error) };
+    const reason = errorTextForUser(error, systemLanguage());
+    return isStop ? { systemMessage: reason } : { decision: "block", reason };
   }
 }
 
 /** A fork takes its origin's state once, even an empty one, and is then on its own. */
 function inherit(host: Host, { session_id: threadId, transcript_path: transcript }: HookInput): void {
   const origin = hasState(host, threadId) ? undefined : forkedFrom(transcript);
-  if (origin) saveState(host, threadId, loadState(host, origin) ?? null);
+  if (!origin) return;
+  const state = stateOf(host, origin) ?? null;
+  try {
+    saveState(host, threadId, state);
+  } catch {
+    // The user asked for nothing to be saved, so a full disk must not block the prompt.
+    unsavedForks.set(threadId, state);
+  }
+}
+
+export function stateOf(host: Host, threadId: string): Json | undefined {
+  return loadState(host, threadId) ?? unsavedForks.get(threadId);
 }
 
 async function onPrompt(plugin: Plugin, prompt: string, call: Call): Promise<JsonObject> {
   const { command, start } = plugin.turns ?? {};
   const typed = new RegExp(`^\\s*[$/](${packageName(plugin)}:)?${command?.name}(?![\\w-])`);
   if (command && typed.test(prompt)) {
-    return { decision: "block", reason: await command.run(prompt.replace(typed, ""), call) };
+    return { decision: "block", reason: replyIn(systemLanguage(), await command.run(prompt.replace(typed, ""), call)) };
   }
-  const additionalContext = (await start?.(prompt, call))?.instruction;
-  return additionalContext ? { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } } : {};
+  const { instruction: additionalContext, notice } = await start?.(prompt, call) ?? {};
+  return {
+    ...(additionalContext && { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } }),
+    ...(notice && { systemMessage: notice[systemLanguage()] }),
+  };
 }
 
 async function onStop(plugin: Plugin, message: string, call: Call): Promise<JsonObject> {
   const ending = await plugin.turns?.end?.(message, call);
   if (ending && "retry" in ending) return { decision: "block", reason: ending.retry };
-  return ending && "fail" in ending ? { systemMessage: ending.fail } : {};
+  return ending && "fail" in ending ? { systemMessage: replyIn(systemLanguage(), ending.forUser ?? ending.fail) } : {};
 }

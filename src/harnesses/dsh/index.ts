@@ -22,6 +22,7 @@ export const dsh: Harness = {
     }),
     load: async () => (await import("./runtime/mount.ts")).apply,
   },
+  headless: async (plugin, bundle) => (await import("./headless.ts")).createHeadless(plugin, bundle),
   installer: { options: { profile: "P" }, load: () => import("./setup/index.ts") },
   ownSettings: "the plugin's card or its row",
   isPresent: () => existsSync(dshHome()),

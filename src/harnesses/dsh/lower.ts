@@ -3,7 +3,7 @@
 // llama.cpp compiles it to a grammar, and reads two things more narrowly than JSON Schema does: `{}` is any object,
 // and an object with `properties` has no other members unless `additionalProperties` is true.
 import { References } from "../../lib/json-schema/references.ts";
-import { isObject, type Json, type JsonObject, typeOf } from "../../lib/json.ts";
+import { ExactNumber, isObject, type Json, type JsonObject, typeOf } from "../../lib/json.ts";
 
 const MAX_CHARACTERS = 64_000;
 const MAX_STEPS = 20_000;
@@ -38,12 +38,14 @@ type Lowered = {
 };
 type Run = { references: References; maxDepth: number; steps: number; losses: number };
 
-export function lowerSchema(schema: JsonObject): { schema: JsonObject; lossless: boolean } {
+/** With `wrapper`, the result is for an object that holds the value under that key. */
+export function lowerSchema(schema: JsonObject, wrapper?: string): { schema: JsonObject; lossless: boolean } {
   const anyObject = { type: "object", properties: {} };
   const references = new References(schema);
+  const root = wrapper ? { properties: { [wrapper]: schema }, required: [wrapper] } : schema;
   for (const maxDepth of DEPTHS) {
     const run: Run = { references, maxDepth, steps: 0, losses: 0 };
-    const lowered = spellOut({ ...anyObject, ...lower(run, [{ type: "object" }, schema], []) });
+    const lowered = spellOut({ ...anyObject, ...lower(run, [{ type: "object" }, root], []) });
     if (run.steps <= MAX_STEPS && JSON.stringify(lowered).length <= MAX_CHARACTERS) {
       return { schema: lowered, lossless: run.losses === 0 };
     }
@@ -149,7 +151,7 @@ function lowerAs(run: Run, wanted: string, parts: Parts, trail: Parts[]): Lowere
     if (values || fresh.length < parts.length) fresh.push(lose(run, LEFT_OUT));
     return type === "object" ? lowerObject(run, fresh, trail) : lowerArray(run, fresh, trail);
   }
-  const common = values?.filter((value) => sets.every((set) => set.has(value)));
+  const common = values?.filter((value) => sets.every((set) => set.has(value) || value instanceof ExactNumber));
   if (!common) return { type };
   if (common.length === 0) return undefined;
   if (!isShowable(run, common)) return lose(run, { type });
@@ -262,13 +264,14 @@ function isShowable(run: Run, value: Json): boolean {
 function isHarmless(value: Json, depth: number): boolean {
   if (typeof value === "string") return !value.includes("{{");
   if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
+  if (value instanceof ExactNumber) return false;
   if (isObject(value) && "$ref" in value) return false;
   const items = isObject(value) ? Object.entries(value).flat() : listOf(value);
   return depth < MAX_NESTING && items.every((item) => isHarmless(item, depth + 1));
 }
 
 function hasType(value: Json, type: string): boolean {
-  if (type === "integer") return Number.isInteger(value);
+  if (type === "integer") return Number.isInteger(value instanceof ExactNumber ? Number(value) : value);
   return type === typeOf(value);
 }
 

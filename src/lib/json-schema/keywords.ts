@@ -1,8 +1,8 @@
 // The keywords of draft-04 to 2020-12: the value that each takes, and which unknown words are slips for one.
-import { isObject, type Json, type JsonObject } from "../json.ts";
+import { ExactNumber, isObject, type Json, type JsonObject } from "../json.ts";
 import { describe, invalidSchema, placeOf, quote } from "./text.ts";
 
-const TYPES: Json[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
+export const TYPES: Json[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
 /** `holds` says where a keyword's subschemas are: its value or list of values, or the values of its map. */
 type Shape = { wanted: string; accepts(value: Json): boolean; holds?: "schemas" | "map" };
@@ -72,10 +72,15 @@ const ANNOTATIONS = new Set([
 
 /** Refuses a malformed or misspelt keyword of `schema`, and returns those that are merely unknown. */
 export function vetKeywords(schema: JsonObject, place: string): string[] {
-  return Object.entries(schema).flatMap(([key, value]) => {
+  return Object.entries(schema).flatMap(([key, given]) => {
+    const value = given instanceof ExactNumber ? Number(given) : given;
     const shape = KEYWORDS.get(key);
     if (shape && !shape.accepts(value)) {
-      throw invalidSchema(placeOf(place, key), `got ${describe(value)}. Make "${key}" ${shape.wanted}.`);
+      throw invalidSchema(
+        placeOf(place, key),
+        `got ${describe(value)}. Make "${key}" ${shape.wanted}.`,
+        `"${key}" 不能是 ${describe(value)}。请改为：${shape.wanted}。`,
+      );
     }
     if (shape || ANNOTATIONS.has(key)) return [];
     const meant = [...KEYWORDS].find(([name, { accepts }]) => isSlip(key, name) && !(name in schema) && accepts(value));
@@ -83,6 +88,7 @@ export function vetKeywords(schema: JsonObject, place: string): string[] {
     throw invalidSchema(
       placeOf(place, key),
       `${quote(key)} is not a keyword. Write "${meant[0]}", or start the name with "x-" if it is your own.`,
+      `${quote(key)} 不是关键字。请写成 "${meant[0]}"；如果是自定义的，请以 "x-" 开头。`,
     );
   });
 }

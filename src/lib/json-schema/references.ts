@@ -48,12 +48,12 @@ export class References {
   /** What the `$ref` of a schema in this document names. Undefined if nothing. */
   targetOf(schema: JsonObject): Json | undefined {
     const from = this.locate(schema, "#", this.root.resource);
-    return typeof schema.$ref === "string" ? this.#lookUp(from, schema.$ref).target?.schema : undefined;
+    return typeof schema.$ref === "string" ? this.lookUp(from, schema.$ref).target?.schema : undefined;
   }
 
   /** Throws, with the place and the next step, if the reference names nothing. */
   resolve(from: Located, keyword: string, reference: string): Located {
-    const { resource, target } = this.#lookUp(from, reference);
+    const { resource, target } = this.lookUp(from, reference);
     if (target) return target;
     throw invalidSchema(
       placeOf(from.place, keyword),
@@ -62,10 +62,14 @@ export class References {
         : `${
           quote(reference)
         } is in another document, and nothing is fetched. Copy it into $defs and refer to it there.`,
+      resource
+        ? `${quote(reference)} 没有指向任何 Schema。请定义它，或更正引用。`
+        : `${quote(reference)} 位于另一个文档中，不会被获取。请把它复制到 $defs 再引用。`,
     );
   }
 
-  #lookUp(from: Located, reference: string): { resource?: Resource; target?: Located } {
+  /** No `resource` means that the reference names another document. */
+  lookUp(from: Located, reference: string): { resource?: Resource; target?: Located } {
     const [address, fragment = ""] = reference.split("#");
     const resource = address ? this.#resources.get(absolute(address, from.resource)) : from.resource;
     if (!resource) return {};

@@ -1,5 +1,6 @@
 // JSON text in and out: parsing that says where it failed, and values and places short enough for a message.
-import { messageOf, PluginError } from "../errors.ts";
+import { failure, messageOf, type PluginError } from "../errors.ts";
+import { ExcessError, parseExact, stringifyExact } from "../exact-json.ts";
 import { isObject, type Json } from "../json.ts";
 import { clip } from "../text.ts";
 
@@ -8,10 +9,12 @@ const MAX_SEARCHED = 1_000_000;
 
 export type Parsed = { value: Json } | { error: string };
 
-export function parse(text: string): Parsed {
+/** Throws an `ExcessError`. */
+export function parse(text: string, maxDepth?: number): Parsed {
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseExact(text, maxDepth) };
   } catch (error) {
+    if (error instanceof ExcessError) throw error;
     const message = messageOf(error).replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
     if (/ at position \d/.test(message) || text.length > MAX_SEARCHED) return { error: message };
     return { error: `${message} at position ${unexpectedTokenAt(text)}` };
@@ -35,7 +38,7 @@ function unexpectedTokenAt(text: string): number {
 }
 
 export function quote(value: Json): string {
-  return clip(JSON.stringify(value));
+  return clip(stringifyExact(value));
 }
 
 export function quoteAll(values: Json[]): string {
@@ -68,6 +71,6 @@ export function placeOf(parent: string, key: string | number): string {
   return `${parent}/${`${key}`.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
-export function invalidSchema(place: string, problem: string): PluginError {
-  return new PluginError("invalid_schema", `At ${clip(place, 400)}: ${problem}`);
+export function invalidSchema(place: string, en: string, zh: string): PluginError {
+  return failure("invalid_schema", { en: `At ${clip(place, 400)}: ${en}`, zh: `位置 ${clip(place, 400)}：${zh}` });
 }

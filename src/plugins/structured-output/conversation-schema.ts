@@ -2,11 +2,14 @@
 
 import { homedir } from "node:os";
 import type { Host, Turns } from "../../core/host.ts";
-import { PluginError } from "../../lib/errors.ts";
-import { isObject } from "../../lib/json.ts";
+import { failure } from "../../lib/errors.ts";
+import { stringifyExact } from "../../lib/exact-json.ts";
+import { isObject, type Json } from "../../lib/json.ts";
+import type { Text } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
-import { readSchemaFile, SCHEMA_VARIABLE } from "./files.ts";
-import { compileContract, type Contract } from "./schema/index.ts";
+import { SCHEMA_VARIABLE } from "./files.ts";
+import { readSchemaFile, readUsersSchema } from "./schema-files.ts";
+import { Contract } from "./schema/index.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -23,20 +26,31 @@ export class ConversationSchema {
   }
 
   /** Runs the user's command and returns the reply. A file is looked for in `folder`. */
-  command(input: string, folder: string | undefined): string {
+  command(input: string, folder: string | undefined): Text | string {
+    if (onlyShows(input)) return this.#show();
     const text = input.trim();
-    const word = text.toLowerCase();
-    const shows = word === "" || word === "show";
-    const commanded = shows ? this.#load() : word === "clear" ? null : this.#read(text, folder);
-    this.#turns.save({ version: FORMAT_VERSION, schema: commanded?.schema ?? null });
+    const commanded = text.toLowerCase() === "clear" ? null : this.#read(text, folder);
+    this.#turns.save(savedFormOf(commanded));
     this.#commanded = commanded;
+    if (commanded) {
+      return withNotice(commanded, {
+        en: "The schema is set: every final answer must fit it until you clear it.",
+        zh: "Schema 已设置：在清除之前，每个最终回答都必须符合它。",
+      }, " ");
+    }
+    return this.#host.env(SCHEMA_VARIABLE)
+      ? {
+        en: `The conversation's schema is cleared, but ${SCHEMA_VARIABLE} still applies.`,
+        zh: `此对话的 Schema 已清除，但 ${SCHEMA_VARIABLE} 仍然有效。`,
+      }
+      : { en: "The schema is cleared.", zh: "Schema 已清除。" };
+  }
 
-    const contract = this.contract();
-    if (!contract) return shows ? "No schema is set. Give one as JSON, or name its file." : "The schema is cleared.";
-    if (shows) return JSON.stringify(contract.schema, null, 2);
-    if (!commanded) return `The conversation's schema is cleared, but ${SCHEMA_VARIABLE} still applies.`;
-    return `The schema is set: every final answer must fit it until you clear it. ${notEnforced(contract) ?? ""}`
-      .trim();
+  /** Another window on the same conversation may have set another since. */
+  reload(): void {
+    const known = this.#commanded;
+    this.#commanded = undefined;
+    this.#load(known);
   }
 
   contract(): Contract | undefined {
@@ -45,21 +59,36 @@ export class ConversationSchema {
     return commanded ?? (file ? this.#scripted ??= readSchemaFile(file, this.#turns.firstWorkspace) : undefined);
   }
 
-  #load(): Contract | null {
-    if (this.#commanded !== undefined) return this.#commanded;
-    const saved = this.#turns.load() ?? { version: FORMAT_VERSION, schema: null };
-    if (!isObject(saved) || saved.version !== FORMAT_VERSION) {
-      throw new PluginError(
-        "unknown_format",
-        "The saved schema is in a newer format. Upgrade the plugin, or set it anew.",
-      );
+  #show(): Text | string {
+    this.reload();
+    const contract = this.contract();
+    if (!contract) {
+      return {
+        en: "No schema is set. Give one as JSON, or name its file.",
+        zh: "尚未设置 Schema。请给出 JSON，或指定它的文件。",
+      };
     }
-    return this.#commanded = saved.schema ? compileContract(saved.schema) : null;
+    const text = stringifyExact(contract.schema, 2);
+    return notEnforced(contract) ? withNotice(contract, { en: text, zh: text }, "\n\n") : text;
+  }
+
+  #load(known?: Contract | null): Contract | null {
+    if (this.#commanded !== undefined) return this.#commanded;
+    const saved = this.#turns.load() ?? savedFormOf(null);
+    if (!isObject(saved) || saved.version !== FORMAT_VERSION) {
+      throw failure("unknown_format", {
+        en: "The saved schema is in a newer format. Upgrade the plugin, or set it anew.",
+        zh: "保存的 Schema 使用了更新的格式。请升级插件，或重新设置。",
+      });
+    }
+    if (!isObject(saved.schema)) return this.#commanded = null;
+    const isKnown = known && stringifyExact(known.schema) === stringifyExact(saved.schema);
+    return this.#commanded = isKnown ? known : new Contract(saved.schema);
   }
 
   #read(text: string, folder: string | undefined): Contract {
-    if (/^([{[]|`{3}|~{3}|['`]\s*\{)/.test(text) || text.includes("\n")) {
-      return compileContract(text.replace(/^(['`])(\s*\{[^]*)\1$/, "$2"));
+    if (/^([{[]|`{3}|~{3}|['`]\s*\{|[$\w]+: )/.test(text) || text.includes("\n")) {
+      return readUsersSchema(text.replace(/^(['`])(\s*\{[^]*)\1$/, "$2"), folder);
     }
     // As people write a path: in quotes, as an @ mention, or from the home folder.
     const path = text.replace(/^@/, "").replace(/^(["'`])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, () => homedir());
@@ -67,6 +96,20 @@ export class ConversationSchema {
   }
 }
 
-export function notEnforced({ notEnforced: names }: Contract): string | undefined {
-  return names.length > 0 ? `Unknown, so not enforced: ${clip(names.join(", "), 600)}.` : undefined;
+export function onlyShows(input: string): boolean {
+  return /^(show)?$/i.test(input.trim());
+}
+
+export function savedFormOf(contract: Contract | null): Json {
+  return { version: FORMAT_VERSION, schema: contract?.schema ?? null };
+}
+
+export function notEnforced({ notEnforced: names }: Contract): Text | undefined {
+  const list = clip(names.join(", "), 600);
+  return list ? { en: `These are not enforced: ${list}.`, zh: `以下内容不会被强制执行：${list}。` } : undefined;
+}
+
+function withNotice(contract: Contract, text: Text, gap: string): Text {
+  const notice = notEnforced(contract);
+  return notice ? { en: text.en + gap + notice.en, zh: text.zh + gap + notice.zh } : text;
 }

@@ -1,71 +1,99 @@
 // Judges the answers of one conversation, and counts the attempts in its current turn.
 
-import type { Call, Host, Turns } from "../../core/host.ts";
+import type { Call, Conversation, Host, Turns } from "../../core/host.ts";
 import type { Outcome } from "../../core/turns.ts";
-import { errorText, PluginError, toPluginError } from "../../lib/errors.ts";
-import type { JsonObject } from "../../lib/json.ts";
+import { errorText, errorTextForUser, PluginError, toPluginError } from "../../lib/errors.ts";
+import { stringifyExact, tryParseExact } from "../../lib/exact-json.ts";
+import { isObject, type Json, unfence } from "../../lib/json.ts";
+import type { Text } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
-import { ConversationSchema, notEnforced } from "./conversation-schema.ts";
-import { clearOutput, writeOutput } from "./files.ts";
+import { ConversationSchema, notEnforced, onlyShows } from "./conversation-schema.ts";
+import { claimOutput, outputOf } from "./output.ts";
 import { compileContract, type Verdict } from "./schema/index.ts";
-import type { Settings } from "./settings.ts";
+import { fields, type Settings } from "./settings.ts";
 
 export const TOOL_NAME = "StructuredOutput";
 
 export interface Accepted {
-  output: JsonObject;
+  output: Json;
+  /** In this turn, this one included. */
+  attempts: number;
   repaired?: string[];
   note?: string;
 }
 
 interface Turn {
-  attempts: number;
   maxAttempts: number;
-  outcome?: Outcome;
+  accepted?: Accepted;
+  failure?: Outcome;
 }
 
+type Tally = { rejected: number };
+
 const referees = new WeakMap<Turns, Referee>();
+const tallies = new WeakMap<Conversation, Tally>();
 
 /** One for the life of a conversation that has turns, and else one for the call. */
 export function refereeOf(call: Call<Settings>): Referee {
-  const { turns = { firstWorkspace: call.workspace, load: () => undefined, save() {} }, isSubagent } =
-    call.conversation;
+  const { conversation } = call;
+  const { turns = { firstWorkspace: call.workspace, load: () => undefined, save() {} }, isSubagent } = conversation;
+  const tally = tallies.get(conversation) ?? { rejected: 0 };
+  tallies.set(conversation, tally);
   // What the user set is for the main agent alone.
-  const referee = referees.get(turns) ?? new Referee(isSubagent ? { ...call, env: () => undefined } : call, turns);
+  const referee = referees.get(turns) ??
+    new Referee(isSubagent ? { ...call, env: () => undefined } : call, turns, tally);
   referees.set(turns, referee);
   return referee;
 }
 
-class Referee {
+export class Referee {
   readonly schema: ConversationSchema;
   readonly #host: Host<Settings>;
   readonly #turns: Turns;
+  readonly #tally: Tally;
   /** Whether a harness tells of turns. Without that, nothing can be enforced. */
   #supervised = false;
   /** Present while a turn is held to a schema. */
   #turn?: Turn;
 
-  constructor(host: Host<Settings>, turns: Turns) {
+  constructor(host: Host<Settings>, turns: Turns, tally: Tally = { rejected: 0 }) {
     this.#host = host;
     this.#turns = turns;
+    this.#tally = tally;
     this.schema = new ConversationSchema(host, turns);
+  }
+
+  /** A turn that is under way is held to the new schema from here on. */
+  command(text: string, folder: string | undefined): Text | string {
+    const { maxAttempts } = this.#host.settings();
+    const reply = this.schema.command(text, folder);
+    if (onlyShows(text)) return reply;
+    this.#tally.rejected = 0;
+    this.#turn = this.schema.contract() && { maxAttempts };
+    return reply;
   }
 
   startTurn(): void {
     this.#supervised = true;
     this.#turn = undefined;
-    clearOutput(this.#host, this.#turns.firstWorkspace);
-    if (this.schema.contract()) this.#turn = { attempts: 0, maxAttempts: this.#host.settings().maxAttempts };
+    this.#tally.rejected = 0;
+    outputOf(this.#host, this.#turns.firstWorkspace)?.clear();
+    this.schema.reload();
+    if (this.schema.contract()) this.#turn = { maxAttempts: this.#host.settings().maxAttempts };
+  }
+
+  accepted(): Accepted | undefined {
+    return this.#turn?.accepted;
   }
 
   outcome(): Outcome | undefined {
-    return this.#turn?.outcome;
+    return this.#turn?.failure ?? (this.#turn?.accepted && { done: this.#turn.accepted.output });
   }
 
   /** `offered` is the model's own schema, which counts only where the user has set none. */
   submit(answer: unknown, offered?: unknown): Accepted {
-    const outcome = this.outcome();
-    if (outcome && "fail" in outcome) throw new PluginError("attempts_spent", `${outcome.fail} Stop here.`);
+    const failure = this.#turn?.failure;
+    if (failure && "fail" in failure) throw new PluginError("attempts_spent", `${failure.fail} Stop here.`);
     const usersOwn = this.schema.contract();
     if (!usersOwn && offered === undefined) {
       throw new PluginError(
@@ -73,65 +101,90 @@ class Referee {
         "No schema is set. Pass the user's JSON Schema as `schema`, or answer in prose.",
       );
     }
-    const contract = usersOwn ?? compileContract(offered as JsonObject);
+    const contract = usersOwn ?? compileContract(offered as Json);
     const verdict = judge(() => contract.check(answer));
     if (!verdict.ok) {
       const faults = verdict.faults.join("\n");
-      const step = this.#reject(faults)
-        ? `Correct it and call ${TOOL_NAME} again.`
-        : "No attempts are left. Stop here.";
-      // With no turn hook, nothing else has shown the model the user's schema.
-      const schema = usersOwn && !this.#turn ? `\nThe user's schema: ${JSON.stringify(usersOwn.schema)}` : "";
+      const step = this.reject(faults) ? `Correct it and call ${TOOL_NAME} again.` : "No attempts are left. Stop here.";
+      // With no turn hook, the model may not have been shown the user's schema.
+      const schema = usersOwn && !this.#turn ? `\nThe user's schema: ${stringifyExact(usersOwn.schema)}` : "";
       throw new PluginError("invalid_output", `The answer does not fit the schema:\n${faults}\n${step}${schema}`);
     }
-    this.#accept(verdict.value);
-    const notes = [
+    return this.#accept(verdict, [
       usersOwn && offered !== undefined && "Checked against the user's schema, not the one passed.",
-      !usersOwn && notEnforced(contract),
+      notEnforced(contract)?.en,
       !this.#turn && "Validated, but not enforced as the final answer.",
       !this.#supervised && this.#turns.howToEnable,
-    ];
-    const repaired = verdict.repairs.length > 0 ? verdict.repairs : undefined;
-    return { output: verdict.value, repaired, note: notes.filter(Boolean).join(" ") || undefined };
+    ]);
   }
 
-  reviewStop(finalMessage?: string): string | undefined {
+  /** Returns the faults if the model must go on. A message that gives an answer replaces the earlier one. */
+  reviewStop(finalMessage = ""): string | undefined {
     const contract = this.schema.contract();
-    if (!contract || !this.#turn || this.#turn.outcome) return undefined;
-    const looksLikeJson = finalMessage !== undefined && /^\s*(```\w*\s*)?[{[]/.test(finalMessage);
-    const verdict = looksLikeJson ? judge(() => contract.checkText(finalMessage)) : undefined;
-    if (verdict?.ok) return void this.#accept(verdict.value);
-    const faults = verdict?.faults.join("\n") ?? `The turn ended without a valid ${TOOL_NAME} call.`;
-    const reminder =
-      `${faults}\nThe user requires a structured answer. Call ${TOOL_NAME} now, with an answer that fits the schema.`;
-    return this.#reject(faults) ? reminder : undefined;
+    if (!contract || !this.#turn || this.#turn.failure) return undefined;
+    const { accepted } = this.#turn;
+    const verdict = judge(() => this.#repeatsResult(finalMessage) ? undefined : contract.checkMessage(finalMessage));
+    if (verdict?.ok) return void this.#accept(verdict, [notEnforced(contract)?.en]);
+    if (!verdict && accepted) return void this.#write(accepted.output);
+    const faults = verdict?.faults.join("\n") ?? "The turn ended without a valid answer.";
+    return this.reject(faults) ? faults : undefined;
   }
 
-  #accept(answer: JsonObject): void {
-    try {
-      writeOutput(this.#host, this.#turns.firstWorkspace, answer);
-    } catch (error) {
-      // No other answer would fare better.
-      if (this.#turn) this.#turn.outcome = { fail: errorText(error) };
-      throw error;
-    }
-    if (this.#turn) this.#turn.outcome = { done: answer };
-  }
-
-  /** Counts a failed attempt, and tells whether another is allowed. */
-  #reject(faults: string): boolean {
-    const turn = this.#turn;
-    if (!turn || turn.outcome || ++turn.attempts < turn.maxAttempts) return true;
-    turn.outcome = {
-      fail: `Structured Output failed: no answer fitted the schema in ${turn.attempts} attempts. ` +
-        `The last: ${clip(faults, 600)}\nAsk again, loosen the schema, or raise maxAttempts.`,
+  /** Counts a failed attempt, which withdraws any earlier answer. Tells whether another is allowed. */
+  reject(faults: string): boolean {
+    const [turn, attempts] = [this.#turn, ++this.#tally.rejected];
+    if (turn) turn.accepted = undefined;
+    outputOf(this.#host, this.#turns.firstWorkspace)?.clear();
+    if (!turn || attempts < turn.maxAttempts) return true;
+    const [last, { label }] = [clip(faults, 600), fields.maxAttempts];
+    const cause = `Structured Output failed: no answer fitted the schema in ${attempts} attempts. The last: ${last}\n`;
+    turn.failure ??= {
+      fail: `${cause}Ask again, loosen the schema, or raise maxAttempts.`,
+      forUser: {
+        en: `${cause}Ask again, loosen the schema, or raise "${label.en}" (maxAttempts).`,
+        zh: `结构化输出失败：${attempts} 次尝试均不符合 Schema。最后一次：${last}\n` +
+          `请重新提问、放宽 Schema，或调高“${label.zh}”（maxAttempts）。`,
+      },
     };
     return false;
+  }
+
+  #accept({ value, repairs }: Verdict & { ok: true }, notes: unknown[]): Accepted {
+    this.#write(value);
+    const accepted = {
+      output: value,
+      attempts: this.#tally.rejected + 1,
+      repaired: repairs.length > 0 ? repairs : undefined,
+      note: notes.filter(Boolean).join(" ") || undefined,
+    };
+    if (this.#turn) this.#turn.accepted = accepted;
+    else this.#tally.rejected = 0;
+    return accepted;
+  }
+
+  #write(answer: Json): void {
+    const output = outputOf(this.#host, this.#turns.firstWorkspace);
+    try {
+      if (output) claimOutput(this.#host);
+      output?.write(answer);
+    } catch (error) {
+      // No other answer would fare better.
+      const forUser = { en: errorTextForUser(error, "en"), zh: errorTextForUser(error, "zh") };
+      if (this.#turn) this.#turn.failure = { fail: errorText(error), forUser };
+      throw error;
+    }
+  }
+
+  /** Some models end by quoting the tool's result, which is no new answer. */
+  #repeatsResult(message: string): boolean {
+    const accepted = this.accepted();
+    const quoted = accepted && tryParseExact(unfence(message));
+    return isObject(quoted) && stringifyExact(quoted.output) === stringifyExact(accepted?.output);
   }
 }
 
 /** A check that overruns its time rejects the answer like any other fault. */
-function judge(check: () => Verdict): Verdict {
+function judge<Result>(check: () => Result): Result | Verdict {
   try {
     return check();
   } catch (error) {

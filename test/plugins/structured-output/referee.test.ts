@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
+import { invoke } from "../../../src/core/invoke.ts";
+import { replyIn } from "../../../src/core/turns.ts";
 import plugin from "../../../src/plugins/structured-output/index.ts";
 import { inProcess } from "../../support/in-process.ts";
 import { sandbox } from "../../support/sandbox.ts";
@@ -18,7 +20,8 @@ function start(options) {
     const call = { ...running.host, conversation: { id: "one", named: true, turns } };
     const hooks = plugin.turns;
     return {
-      command: (text) => hooks.command.run(text, call),
+      command: (text) => replyIn("en", hooks.command.run(text, call)),
+      call,
       schema: () => hooks.answer.tool(call)?.parameters,
       startTurn: () => hooks.start("Go", call),
       submit: (output) => plugin.tools[0].run({ output }, call),
@@ -89,6 +92,85 @@ suite("Structured Output's referee", (test) => {
     assert.is(readFileSync(output, "utf8"), '{"n":2}\n');
     referee.startTurn();
     assert.not(existsSync(output));
+  });
+
+  test("a later answer replaces an earlier one, and a later invalid one withdraws it", async () => {
+    const { referee, box } = start({ env: { TRIPOD_OUTPUT: "a.json" } });
+    const path = join(box.workspace, "a.json");
+    const saved = () => existsSync(path) && JSON.parse(readFileSync(path, "utf8")).n;
+    referee.command(json);
+    const endings = {
+      '{"n":3}': 3,
+      "Done.": 2,
+      '{"output":{"n":2},"attempts":1}': 2,
+      '{"n":0}': false,
+      '{"n":3': false,
+    };
+    for (const [message, n] of Object.entries(endings)) {
+      referee.startTurn();
+      referee.submit({ n: 2 });
+      const isSentBack = !!referee.reviewStop(message);
+      assert.equal({ message, isSentBack, n: saved() }, { message, isSentBack: !n, n });
+    }
+    for (const correction of [{ output: { n: 0 } }, { n: 3 }]) {
+      referee.startTurn();
+      referee.submit({ n: 2 });
+      await invoke(plugin.tools[0], correction, { ...referee.call, signal: new AbortController().signal }).catch(
+        () => {},
+      );
+      assert.is(saved(), false);
+      assert.match(referee.reviewStop("Prose"), "Call StructuredOutput");
+      assert.is(referee.submit({ n: 2 }).attempts, 3);
+    }
+  });
+
+  test("a schema set in mid-turn holds at once, and an older window shows it and saves nothing", () => {
+    const { referee, reopen } = start();
+    const older = reopen();
+    older.command('{"type":"object"}');
+    referee.command("clear");
+    referee.startTurn();
+    referee.command(json);
+    assert.match(referee.reviewStop("Prose"), "Call StructuredOutput");
+    assert.equal([JSON.parse(older.command("show")), reopen().schema()], [schema, schema]);
+  });
+
+  test("a schema that 0.1.0 saved opens though it constrains nothing", () => {
+    const hollow = { type: "object", risk: { type: "string" } };
+    assert.equal(start({ saved: { version: 1, schema: hollow } }).referee.schema(), hollow);
+  });
+
+  test("what is not enforced is named at the start of a scripted run and in its result", () => {
+    const { referee, box } = start({ env: { TRIPOD_SCHEMA: "s.json" } });
+    box.write("s.json", { type: "object", format: "datetime" });
+    assert.match(referee.startTurn().notice.zh, "datetime");
+    assert.match(referee.submit({}).note, "datetime");
+    assert.match(plugin.tools[0].describe(referee.call, box.workspace), '"format":"datetime"');
+  });
+
+  test("call keeps digits, check reads stdin, and an unusable schema or harness exits with 2", async () => {
+    const box = sandbox({ LANG: "zh_CN.UTF-8" });
+    const cli = (args, input) => box.cli("structured-output", args, { input });
+    box.write("s.json", schema);
+    box.write("bad.json", { type: "text" });
+    const stale = box.write("out.json", "earlier");
+    const [called, alone, piped, unusable, unknown] = await Promise.all([
+      cli(["call", "StructuredOutput", `{"schema":${json},"output":{"n":1234567890123456800,"x":1.10}}`]),
+      cli(["check", "s.json"]),
+      cli(["check", "s.json", "-"], '{"n":1}'),
+      cli(["run", "bad.json", "--output", "out.json", "--", "codex", "exec", "Go"]),
+      cli(["run", "s.json", "--", "acme", "Go"]),
+    ]);
+    assert.match(called.stdout, '{"output":{"n":1234567890123456800,"x":1.10},"attempts":1');
+    assert.equal([alone, piped, unusable, unknown].map(({ code }) => code), [0, 1, 2, 2]);
+    assert.not(existsSync(stale));
+    assert.match(unknown.stderr, /不是已知.*codex exec/);
+  });
+
+  test("15 MB of empty objects is refused within a 256 MB heap", async () => {
+    const box = sandbox({ NODE_OPTIONS: "--max-old-space-size=256" });
+    const files = [box.write("s.json", { type: "array" }), box.write("v.json", `[${"{},".repeat(5e6)}{}]`)];
+    assert.match((await box.cli("structured-output", ["check", ...files])).stderr, "at most 1500000 values");
   });
 
   test("an output that would destroy the schema or a folder is refused", () => {

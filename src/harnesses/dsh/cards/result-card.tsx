@@ -3,6 +3,7 @@
 /** @jsx h */
 
 import type { Block, ToolCard, View } from "../../../core/views.ts";
+import { parseExact, stringifyExact } from "../../../lib/exact-json.ts";
 import { say, useLanguage } from "./language.ts";
 import { type Child, Fragment, h, useState } from "./react.ts";
 
@@ -35,7 +36,7 @@ function viewOf(card: ToolCard, { content, isError }: ToolCall): View {
   const text = content.map(({ text }) => text).join("\n") || say({ en: "Stopped", zh: "已中止" });
   if (isError) return { summary: text.slice(0, PREVIEW_LENGTH), failed: true, blocks: [{ kind: "problem", text }] };
   try {
-    return card.view(JSON.parse(text) as never);
+    return card.view((card.isAnswer ? parseExact(text) : JSON.parse(text)) as never);
   } catch {
     // DSH shortens a very long result, which is then no longer JSON.
     return { blocks: [{ kind: "text", text }] };
@@ -61,7 +62,7 @@ function BlockView({ block }: { block: Block }): Child {
         </div>
       );
     case "json":
-      return <Copyable text={JSON.stringify(block.value, null, 2)} />;
+      return <Copyable text={stringifyExact(block.value, 2)} />;
     case "facts":
       return (
         <div className="tp-facts">

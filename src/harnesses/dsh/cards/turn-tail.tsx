@@ -25,9 +25,10 @@ export function TurnAnswer({ turn, useChat, tool, card }: TailProps & { tool: st
   const block = useChat(({ locations, nodes }) =>
     locations.getTurn(turn.turn).map((key) => nodes.get(key))
       .flatMap((node) => node?.kind === "tool-call" ? callsIn(node.data.root) : [])
-      .findLast(({ call, content, isError }) => call?.name === tool && content && !isError)
+      .findLast(({ call, content }) => call?.name === tool && content)
   );
-  return block && (
+  // A later answer that was refused has withdrawn the earlier.
+  return block && !block.isError && (
     <div className="tp-tail">
       <ResultCard card={card} block={block} />
     </div>

@@ -4,11 +4,13 @@ import type { Call, Host } from "../../../core/host.ts";
 import { invoke } from "../../../core/invoke.ts";
 import type { Plugin } from "../../../core/plugin.ts";
 import type { Outcome, TurnHooks } from "../../../core/turns.ts";
-import { PluginError } from "../../../lib/errors.ts";
+import { errorText, PluginError } from "../../../lib/errors.ts";
 import type { Json } from "../../../lib/json.ts";
 import { lowerSchema } from "../lower.ts";
 import { nameTaken } from "../notices.ts";
 import { toolCall } from "./call.ts";
+import { tellHeadless } from "./headless-output.ts";
+import { allowNegativeZero } from "./sent-arguments.ts";
 import type { Agent, Context, Dispose, Execution } from "./services.ts";
 import { toDefinition } from "./tool.ts";
 
@@ -32,8 +34,10 @@ export class AnswerToolSlot {
     this.#shared = shared;
     this.#agent = agent;
     this.#call = call;
-    // Ending the turn does not stop the later calls of the same reply.
-    this.#removeGuard = agent.ctx.tools.guard(() => this.outcome() && "This turn is over. Call no more tools.");
+    // Ending the turn does not stop the later calls of the same reply. A later answer still replaces the earlier.
+    this.#removeGuard = agent.ctx.tools.guard(({ name }) =>
+      name === shared.hooks.answer?.replaces ? undefined : this.outcome() && "This turn is over. Call no more tools."
+    );
   }
 
   get isOffered(): boolean {
@@ -62,17 +66,24 @@ export class AnswerToolSlot {
       report(name);
       throw new PluginError("name_taken", nameTaken(name).text.en, nameTaken(name).text);
     }
-    const { schema: parameters, lossless } = lowerSchema(tool.parameters);
+    const { schema: parameters, lossless } = lowerSchema(tool.parameters, tool.wrapper);
     // Code Mode reads `{{` as a prompt variable. In JSON it can only stand inside a string, where the escape is equal.
     const description = lossless ? tool.description : tool.descriptionWithSchema.replace(/(?<=\{)\{/g, "\\u007b");
     async function run(args: unknown, execution: Execution): Promise<string> {
-      const { text } = await invoke(tool!, args, toolCall(host, ctx, execution, execution.signal));
-      execution.concludeTurn();
-      return text;
+      try {
+        const { text } = await invoke(tool!, args, toolCall(host, ctx, execution, execution.signal));
+        execution.concludeTurn();
+        return text;
+      } catch (error) {
+        tellHeadless(ctx, errorText(error));
+        throw error;
+      }
     }
-    this.#withdraw = this.#agent.ctx.tools.register(
-      toDefinition({ name, description, parameters, concurrent: false, run }),
-    );
+    const disposers = [
+      this.#agent.ctx.tools.register(toDefinition({ name, description, parameters, concurrent: false, run })),
+      allowNegativeZero(ctx, this.#agent, name),
+    ];
+    this.#withdraw = () => disposers.forEach((dispose) => dispose());
   }
 
   dispose(): void {

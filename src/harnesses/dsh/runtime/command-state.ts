@@ -3,6 +3,7 @@
 
 import type { Host } from "../../../core/host.ts";
 import { loadState, lostState, saveState } from "../../../core/saved-state.ts";
+import type { ChatCommand } from "../../../core/turns.ts";
 import type { Json } from "../../../lib/json.ts";
 import type { Agent } from "./services.ts";
 import { eventsOf } from "./versions.ts";
@@ -12,9 +13,9 @@ export class CommandState {
   commandId = "";
   readonly #host: Host;
   readonly #agent: Agent;
-  readonly #command: string | undefined;
+  readonly #command: ChatCommand | undefined;
 
-  constructor(host: Host, agent: Agent, command: string | undefined) {
+  constructor(host: Host, agent: Agent, command: ChatCommand | undefined) {
     this.#host = host;
     this.#agent = agent;
     this.#command = command;
@@ -32,12 +33,14 @@ export class CommandState {
   }
 }
 
-/** The last run of the command that succeeded. */
-export function lastCommandId(agent: Agent, name: string | undefined): string | undefined {
+/** The last run of the command that saved something. */
+export function lastCommandId(agent: Agent, command: ChatCommand | undefined): string | undefined {
   const runs = new Set<string | undefined>();
   let last: string | undefined;
-  for (const { type, data } of name ? eventsOf(agent.session) : []) {
-    if (type === "command/run" && data.name === name) runs.add(data.commandId);
+  for (const { type, data } of command ? eventsOf(agent.session) : []) {
+    if (type === "command/run" && data.name === command?.name && !command?.onlyReads?.(data.args ?? "")) {
+      runs.add(data.commandId);
+    }
     if (type === "command/done" && data.kind === "success" && runs.has(data.commandId)) last = data.commandId;
   }
   return last;

@@ -2,7 +2,14 @@
 // tool's result, and a run may take several turns. So all else goes to stderr, and the last answer is printed at the end.
 
 import process from "node:process";
+import { stringifyExact } from "../../../lib/exact-json.ts";
 import type { Json } from "../../../lib/json.ts";
+import type { Context } from "./services.ts";
+
+/** For what the web app shows in the conversation, and a headless run nowhere. */
+export function tellHeadless(ctx: Context, text: string): void {
+  if (ctx.get("headlessStartup")) console.error(text);
+}
 
 export class HeadlessOutput {
   readonly #write = process.stdout.write;
@@ -15,7 +22,7 @@ export class HeadlessOutput {
   finish(answer: Json | undefined): Promise<void> {
     process.stdout.write = this.#write;
     return new Promise((done) =>
-      process.stdout.write(answer === undefined ? "" : `${JSON.stringify(answer)}\n`, () => done())
+      process.stdout.write(answer === undefined ? "" : `${stringifyExact(answer)}\n`, () => done())
     );
   }
 }

@@ -31,6 +31,7 @@ interface Events {
     next: () => Promise<{ messages?: Message[] }>,
   ): unknown;
   "agent/turn-stopping"(event: { agent: Agent; signal: AbortSignal }): unknown;
+  "llm/stream"(request: { sessionId?: string }, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk>;
   "session/event"(session: Session, event: SessionEvent): void;
   "subagent/start"(child: { id: string }): void;
   "subagent/end"(child: { id: string }): void;
@@ -75,7 +76,22 @@ export interface Session {
 
 export interface SessionEvent {
   type: string;
-  data: { commandId?: string; name?: string; kind?: string; subCallId?: string; content?: Block[]; message?: Message };
+  data: {
+    callId?: string;
+    arguments?: string;
+    args?: string;
+    commandId?: string;
+    name?: string;
+    kind?: string;
+    subCallId?: string;
+    content?: Block[];
+    message?: Message;
+  };
+}
+
+/** The chunk that ends a block carries it whole. */
+export interface StreamChunk {
+  block?: { type: string; id: string; name: string; arguments: string };
 }
 
 export interface Message {

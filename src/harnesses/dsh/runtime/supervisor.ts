@@ -2,16 +2,16 @@
 
 import type { Call } from "../../../core/host.ts";
 import { packageName } from "../../../core/plugin.ts";
-import type { ChatCommand, Outcome } from "../../../core/turns.ts";
-import { errorText } from "../../../lib/errors.ts";
+import { type ChatCommand, type Outcome, replyIn } from "../../../core/turns.ts";
+import { errorTextForUser } from "../../../lib/errors.ts";
 import { AnswerToolSlot, type Supervision } from "./answer-tool.ts";
 import { agentCall, conversationOf } from "./call.ts";
 import { CommandState } from "./command-state.ts";
 import { languageOf, required } from "./context.ts";
-import { HeadlessOutput } from "./headless-output.ts";
+import { HeadlessOutput, tellHeadless } from "./headless-output.ts";
 import type { Agent, Dispose, Message } from "./services.ts";
 import { Subagents } from "./subagents.ts";
-import { messageFrom } from "./versions.ts";
+import { finalMessageOf, messageFrom } from "./versions.ts";
 
 const NEVER_ABORTED = new AbortController().signal;
 
@@ -28,7 +28,7 @@ export class Supervisor {
     const { hooks: { command }, ctx, host } = shared;
     this.#shared = shared;
     this.#agent = agent;
-    this.#state = new CommandState(host, agent, command?.name);
+    this.#state = new CommandState(host, agent, command);
     this.#subagents = new Subagents(ctx, agent);
     conversationOf(agent).turns = {
       firstWorkspace: agent.session.header.cwd,
@@ -54,22 +54,30 @@ export class Supervisor {
     let instruction: string | undefined;
     if (step === 1 || outdatesAnswer || prompts.length > 0) {
       const prompt = prompts.flatMap(({ content }) => content.flatMap(({ text }) => text ?? [])).join("\n");
-      instruction = (await hooks.start?.(prompt, this.#call(signal)))?.instruction;
-      if (!this.#answerTool.isOffered) this.#answerTool.refresh();
+      const started = await this.#inUsersWords(async () => {
+        const started = await hooks.start?.(prompt, this.#call(signal));
+        if (!this.#answerTool.isOffered) this.#answerTool.refresh();
+        return started;
+      });
+      instruction = started?.instruction;
+      if (started?.notice) tellHeadless(ctx, started.notice[languageOf(ctx)]);
       const headless = ctx.get("headlessStartup");
       // With --json, the answer is among the events, as the tool's result.
       if (headless && !headless.json && this.#answerTool.isOffered) this.#output ??= new HeadlessOutput();
     }
-    throwIfFailed(this.#answerTool.outcome());
+    this.#throwIfFailed(this.#answerTool.outcome());
     return instruction ? this.#message(instruction) : undefined;
   }
 
   async beforeStop(signal: AbortSignal): Promise<void> {
     const ending = this.#subagents.willWakeParent()
       ? this.#answerTool.outcome()
-      : await this.#shared.hooks.end?.(undefined, this.#call(signal));
-    if (ending && "retry" in ending) this.#agent.steer(this.#message(ending.retry));
-    else throwIfFailed(ending);
+      : await this.#inUsersWords(() =>
+        this.#shared.hooks.end?.(finalMessageOf(this.#agent.session), this.#call(signal))
+      );
+    if (!ending || !("retry" in ending)) return this.#throwIfFailed(ending);
+    tellHeadless(this.#shared.ctx, ending.retry);
+    this.#agent.steer(this.#message(ending.retry));
   }
 
   async dispose(): Promise<void> {
@@ -79,6 +87,21 @@ export class Supervisor {
     this.#withdrawCommand?.();
     delete conversationOf(this.#agent).turns;
     await this.#output?.finish(answer);
+  }
+
+  /** DSH shows the message of whatever ends a turn. */
+  async #inUsersWords<Result>(hook: () => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await hook();
+    } catch (error) {
+      throw new Error(errorTextForUser(error, languageOf(this.#shared.ctx)));
+    }
+  }
+
+  #throwIfFailed(outcome: Outcome | undefined): void {
+    if (outcome && "fail" in outcome) {
+      throw new Error(replyIn(languageOf(this.#shared.ctx), outcome.forUser ?? outcome.fail));
+    }
   }
 
   #call(signal = NEVER_ABORTED): Call {
@@ -98,17 +121,13 @@ export class Supervisor {
       handler: async ({ commandId, rawInput }) => {
         try {
           this.#state.commandId = commandId;
-          const text = await command.run(rawInput, this.#call());
+          const text = replyIn(languageOf(this.#shared.ctx), await command.run(rawInput, this.#call()));
           this.#answerTool.refresh();
           return { kind: "success", text };
         } catch (error) {
-          return { kind: "error", text: errorText(error) };
+          return { kind: "error", text: errorTextForUser(error, languageOf(this.#shared.ctx)) };
         }
       },
     });
   }
-}
-
-function throwIfFailed(outcome: Outcome | undefined): void {
-  if (outcome && "fail" in outcome) throw new Error(outcome.fail);
 }

@@ -2,6 +2,7 @@
 
 import { errorText } from "../../../lib/errors.ts";
 import type { JsonObject } from "../../../lib/json.ts";
+import { sentArguments } from "./sent-arguments.ts";
 import type { Execution, ToolDefinition } from "./services.ts";
 
 export interface DshTool {
@@ -22,9 +23,11 @@ export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefini
     isConcurrencySafe: () => concurrent,
     async execute(args, execution) {
       try {
-        const text = await run(args, execution as unknown as Execution);
+        const call = execution as unknown as Execution;
+        const text = await run(sentArguments(args, call), call);
         texts.set(Object(args), text);
-        return JSON.parse(text);
+        // DSH refuses -0 in a value.
+        return JSON.parse(text.includes("-0") ? JSON.stringify(JSON.parse(text)) : text);
       } catch (error) {
         failures.set(execution, errorText(error));
         throw new Error(errorText(error));

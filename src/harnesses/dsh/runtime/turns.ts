@@ -22,24 +22,24 @@ export function superviseTurns(shared: Supervision, attempt: Attempt): () => voi
   }
 
   // A throw in one of these listeners would kill the run.
-  function consider(agent: Agent, resumed: boolean): void {
+  function consider(agent: Agent): void {
     void attempt("watch a conversation", () => {
       release(agent);
       if (isSubagent(agent)) return;
-      // Switching a preset off leaves the conversations that already use the command as they are.
-      const inUse = resumed && lastCommandId(agent, hooks.command?.name) !== undefined;
+      // A conversation that has used the command keeps it, whichever preset it moves to or is switched off.
+      const inUse = lastCommandId(agent, hooks.command) !== undefined;
       if (inUse || presetIdsOf(ctx, agent).some((preset) => hooks.appliesToPreset?.(host, preset) ?? true)) {
         supervisors.set(agent, new Supervisor(shared, agent));
       }
     });
   }
 
-  ctx.on("agent/created", ({ agent }) => consider(agent, true));
+  ctx.on("agent/created", ({ agent }) => consider(agent));
   ctx.on("agent/disposed", ({ agent }) => release(agent));
   ctx.on("session/event", (session, { type }) => {
     if (type !== "agent-preset/selected") return;
     const agent = ctx.get("agents")?.list().find((agent) => agent.session === session);
-    if (agent) consider(agent, false);
+    if (agent) consider(agent);
   });
   ctx.on("agent/pre-step", async ({ agent, step, messages, signal }, next) => {
     const added = await supervisors.get(agent)?.beforeStep(step, messages, signal);
@@ -52,12 +52,12 @@ export function superviseTurns(shared: Supervision, attempt: Attempt): () => voi
     [...supervisors.keys()].forEach(release);
     await Promise.all(releasing);
   });
-  for (const agent of ctx.get("agents")?.list() ?? []) consider(agent, true);
+  for (const agent of ctx.get("agents")?.list() ?? []) consider(agent);
 
   // DSH's New Session reuses a blank conversation, whose agent is older than the change.
   return () => {
     for (const agent of ctx.get("agents")?.list() ?? []) {
-      if (!eventsOf(agent.session).some(({ type }) => type === "turn/start")) consider(agent, true);
+      if (!eventsOf(agent.session).some(({ type }) => type === "turn/start")) consider(agent);
     }
   };
 }

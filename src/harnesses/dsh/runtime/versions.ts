@@ -33,6 +33,14 @@ export function resultBlocks({ type, data }: SessionEvent, callId: string): Bloc
   return data.message.content.flatMap((block) => block.type === "tool-result" ? block.content ?? [] : block);
 }
 
+/** The text with which the model has just stopped. Undefined if it stopped on a tool call. */
+export function finalMessageOf(session: Session): string | undefined {
+  const last = eventsOf(session).findLast(({ type }) => type === "assistant/message" || type === "turn/start");
+  const blocks = last?.data.message?.content;
+  if (!blocks || blocks.some(({ type }) => type === "tool-call")) return undefined;
+  return blocks.map(({ type, text }) => type === "text" ? text : "").join("");
+}
+
 /** DSH 0.2 refuses the older source in a new log, and cannot open an older log that holds the newer one. */
 export function sourceOf(name: string, logVersion: number): Message["source"] {
   return logVersion < NAMED_SOURCES_SINCE ? { kind: "plugin", plugin: name } : { kind: `plugin:${name}` };

@@ -3,22 +3,16 @@ import { Has as isKnownFormat } from "typebox/format";
 import { isSchema, KEYWORDS, subschemas, vetKeywords } from "../../../lib/json-schema/keywords.ts";
 import { type Located, References, type Resource } from "../../../lib/json-schema/references.ts";
 import { describe, invalidSchema, placeOf, quote } from "../../../lib/json-schema/text.ts";
-import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
+import { ExactNumber, isObject, type Json, type JsonObject } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
 import { MAX_SCHEMA_DEPTH } from "./limits.ts";
+import { bound, digitsOf, LONG_NUMBER, multipleOf, standInFor, WHOLE } from "./numbers.ts";
 import { compilePattern } from "./pattern.ts";
-import {
-  type Constraints,
-  multipleOf,
-  oneOfValues,
-  otherProperties,
-  type Refinement,
-  type Rule,
-  UNIQUE_ITEMS,
-} from "./rule.ts";
+import type { Refinement } from "./refinement.ts";
+import { type Constraints, oneOfValues, otherProperties, type Rule, UNIQUE_ITEMS } from "./rule.ts";
 
 /** Keywords that typebox takes as they are. */
-const VERBATIM = /^(type|required|dependentRequired|(min|max)(imum|Length|Items|Contains|Properties))$/;
+const VERBATIM = /^(type|required|dependentRequired|(min|max)(Length|Items|Contains|Properties))$/;
 const DEFINITIONS = /^(\$defs|definitions)$/;
 
 /** The dynamic anchors in force. A subschema gets a rule for each scope that it can be reached in. */
@@ -46,7 +40,11 @@ export class Compiled {
   #ruleFor(located: Located, outer: Scope): Rule {
     const { schema, place } = located;
     if (!isSchema(schema)) {
-      throw invalidSchema(place, `got ${describe(schema)}. Put a schema here, such as {"type":"string"}.`);
+      throw invalidSchema(
+        place,
+        `got ${describe(schema)}. Put a schema here, such as {"type":"string"}.`,
+        `这里是 ${describe(schema)}。请改为 Schema，例如 {"type":"string"}。`,
+      );
     }
     if (typeof schema === "boolean") return schema;
     const scope = enter(outer, located.resource);
@@ -67,7 +65,7 @@ export class Compiled {
 
     const rule = applicators(schema, ruleOf);
     for (const [key, value] of Object.entries(schema)) {
-      if (VERBATIM.test(key)) Object.assign(rule, { [key]: value });
+      if (VERBATIM.test(key)) Object.assign(rule, { [key]: value instanceof ExactNumber ? Number(value) : value });
       if (/^\$(ref|dynamicRef|recursiveRef)$/.test(key)) {
         (rule.allOf ??= []).push(this.#ruleFor(this.#target(located, scope, key, `${value}`), scope));
       }
@@ -97,18 +95,14 @@ export class Compiled {
   }
 
   #addValueChecks(rule: Constraints, schema: JsonObject, place: string): void {
-    for (const [exclusive, inclusive] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]] as const) {
-      // In draft-04 it is a flag on the inclusive bound.
-      const bound = schema[exclusive] === true ? schema[inclusive] : schema[exclusive];
-      if (typeof bound === "number") Object.assign(rule, { [exclusive]: bound });
-      if (schema[exclusive] === true) Reflect.deleteProperty(rule, inclusive);
-    }
-    for (const values of [schema.const === undefined ? undefined : [schema.const], schema.enum]) {
-      if (!Array.isArray(values)) continue;
-      if (rule.enum || values.some((value) => value && typeof value === "object")) refine(rule, oneOfValues(values));
+    addNumberChecks(rule, schema);
+    for (const given of [schema.const === undefined ? undefined : [schema.const], schema.enum]) {
+      if (!Array.isArray(given)) continue;
+      const values = given.map((value) => value instanceof ExactNumber ? standInFor(value) : value);
+      const isPlain = values.every((value) => value === null || !/object|symbol/.test(typeof value));
+      if (rule.enum || !isPlain) refine(rule, oneOfValues(given));
       else rule.enum = values;
     }
-    if (typeof schema.multipleOf === "number") refine(rule, multipleOf(schema.multipleOf));
     if (schema.uniqueItems) refine(rule, UNIQUE_ITEMS);
     if (typeof schema.pattern === "string") refine(rule, this.#matching(schema.pattern, placeOf(place, "pattern")));
     if (typeof schema.format !== "string") return;
@@ -148,16 +142,38 @@ export class Compiled {
     if (typeof rule !== "object" || cleared.has(rule)) return;
     const place = this.#pending.get(rule)?.[0].place;
     if (place && chain.includes(rule)) {
-      throw invalidSchema(place, "its references lead back to it in a loop. Recur inside properties or items instead.");
+      throw invalidSchema(
+        place,
+        "its references lead back to it in a loop. Recur inside properties or items instead.",
+        "它的引用形成了循环。请改在 properties 或 items 内递归。",
+      );
     }
     if (place && chain.length > MAX_SCHEMA_DEPTH) {
-      throw invalidSchema(place, `over ${MAX_SCHEMA_DEPTH} references lead here in a row. Refer to it directly.`);
+      throw invalidSchema(
+        place,
+        `over ${MAX_SCHEMA_DEPTH} references lead here in a row. Refer to it directly.`,
+        `连续超过 ${MAX_SCHEMA_DEPTH} 个引用指向这里。请直接引用它。`,
+      );
     }
     const { allOf, anyOf, oneOf, not, then, dependentSchemas = {} } = rule;
     const next = [allOf, anyOf, oneOf, not, rule.if, then, rule.else, Object.values(dependentSchemas)].flat();
     for (const child of next) this.#refuseLoops(child, [...chain, rule], cleared);
     cleared.add(rule);
   }
+}
+
+function addNumberChecks(rule: Constraints, schema: JsonObject): void {
+  const types = [rule.type ?? []].flat();
+  if (types.includes("number") || types.includes("integer")) rule.type = [...types, LONG_NUMBER];
+  if (types.includes("integer") && !types.includes("number")) refine(rule, WHOLE);
+  for (const [exclusive, inclusive] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]] as const) {
+    // In draft-04 it is a flag on the inclusive bound.
+    if (digitsOf(schema[inclusive])) {
+      refine(rule, bound(schema[exclusive] === true ? exclusive : inclusive, schema[inclusive]!));
+    }
+    if (digitsOf(schema[exclusive])) refine(rule, bound(exclusive, schema[exclusive]!));
+  }
+  if (schema.multipleOf) refine(rule, multipleOf(schema.multipleOf));
 }
 
 function enter(outer: Scope, resource: Resource): Scope {

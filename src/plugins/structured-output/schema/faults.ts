@@ -2,12 +2,24 @@
 import { CheckContext } from "typebox/schema";
 import { count, describe, type Path, quote, quoteAll, showPath } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, typeOf } from "../../../lib/json.ts";
+import { clip } from "../../../lib/text.ts";
 import { MAX_FAULTS } from "./limits.ts";
+import { digitsOf } from "./numbers.ts";
 import { declares, expectation, literalsOf, propertyRule, typesOf } from "./outline.ts";
 import { type Constraints, fits, listValues, type Rule } from "./rule.ts";
 
-/** `value` is undefined where a property is missing. `types` is set when the value is of none of them. */
-export type Fault = { path: Path; expected: string; value: Json | undefined; types?: string[] };
+export interface Fault {
+  path: Path;
+  expected: string;
+  /** Undefined where a property is missing. */
+  value: Json | undefined;
+  /** Set when the value is of none of them. */
+  types?: string[];
+  /** The value is a null that a declared property cannot take. */
+  mayBeDropped?: boolean;
+  /** Where a missing value seems to have gone. */
+  foundIn?: Path;
+}
 type Faults = Generator<Fault, void>;
 
 const FORMAT_EXAMPLES = new Map([
@@ -17,10 +29,6 @@ const FORMAT_EXAMPLES = new Map([
   ["duration", "P1DT2H"],
 ]);
 const BOUNDS = new Map<string, (limit: number) => string>([
-  ["minimum", (limit) => `at least ${limit}`],
-  ["maximum", (limit) => `at most ${limit}`],
-  ["exclusiveMinimum", (limit) => `more than ${limit}`],
-  ["exclusiveMaximum", (limit) => `less than ${limit}`],
   ["minLength", (limit) => `at least ${count(limit, "character")}`],
   ["maxLength", (limit) => `at most ${count(limit, "character")}`],
   ["minItems", (limit) => `at least ${count(limit, "item")}`],
@@ -46,9 +54,13 @@ export function firstFaults(faults: Iterable<Fault>): Fault[] {
 }
 
 export function showFaults(faults: Fault[]): string[] {
-  const lines = faults.slice(0, MAX_FAULTS).map(({ path, expected, value }) =>
-    `${showPath(path)}: expected ${expected}, got ${describe(value)}`
-  );
+  const lines = faults.slice(0, MAX_FAULTS).map(({ path, expected, value, foundIn }) => {
+    const got = typeof value === "symbol" ? clip(digitsOf(value)!) : describe(value);
+    const hint = foundIn
+      ? `. It is inside the text of ${showPath(foundIn)}, as tags; give it as a field of its own`
+      : "";
+    return `${showPath(path)}: expected ${expected}, got ${got}${hint}`;
+  });
   return [...new Set(lines), ...faults.length > MAX_FAULTS ? ["There are more faults; these are the first."] : []];
 }
 
@@ -58,7 +70,9 @@ function* faultsOf(rule: Rule, value: Json, path: Path): Faults {
   if (rule.type && !fits({ type: rule.type }, value)) {
     return yield { path, expected: expectation(rule), value, types: typesOf(rule) };
   }
-  if (rule.enum && !rule.enum.includes(value)) return yield { path, expected: listValues(rule.enum), value };
+  if (rule.enum && !rule.enum.includes(value)) {
+    return yield { path, expected: listValues(rule.enum), value, types: typesOf(rule) };
+  }
 
   let isClean = true;
   for (const source of [ownFaults, propertyFaults, itemFaults, combinedFaults]) {
@@ -101,6 +115,7 @@ function* propertyFaults(rule: Constraints, value: Json, path: Path): Faults {
         path: [...path, key],
         expected: `${expectation(propertyRule(rule, key))} (${reason})`,
         value: undefined,
+        foundIn: holderOfTags(value, key, path),
       };
     });
   yield* missing(rule.required ?? [], "required");
@@ -115,7 +130,9 @@ function* propertyFaults(rule: Constraints, value: Json, path: Path): Faults {
     for (const { expected } of faultsOf(propertyNames, key, path)) {
       yield { path: [...path, key], expected: `another property name (${expected})`, value: key };
     }
-    if (Object.hasOwn(properties, key)) yield* childFaults(properties[key] ?? true, child, path, key);
+    for (const fault of Object.hasOwn(properties, key) ? childFaults(properties[key] ?? true, child, path, key) : []) {
+      yield child === null ? { ...fault, mayBeDropped: true } : fault;
+    }
     for (const [pattern, childRule] of Object.entries(patternProperties)) {
       if (new RegExp(pattern, "u").test(key)) yield* childFaults(childRule, child, path, key);
     }
@@ -123,6 +140,14 @@ function* propertyFaults(rule: Constraints, value: Json, path: Path): Faults {
     if (others.rule === false) yield { path: [...path, key], expected: others.error(value), value: child };
     else yield* childFaults(others.rule, child, path, key);
   }
+}
+
+/** A server that parses tool calls out of XML can leave one argument inside the text of another. */
+function holderOfTags(value: JsonObject, key: string, path: Path): Path | undefined {
+  const tags = [`<${key}>`, `name="${key}">`, `<parameter=${key}>`];
+  const [holder] =
+    Object.entries(value).find(([, text]) => typeof text === "string" && tags.some((tag) => text.includes(tag))) ?? [];
+  return holder === undefined ? undefined : [...path, holder];
 }
 
 function* itemFaults(rule: Constraints, value: Json, path: Path): Faults {
@@ -180,7 +205,8 @@ function* unevaluatedFaults(rule: Constraints, value: Json, path: Path): Faults 
 /** The faults of the branch that the value evidently meant: by its type, then its tag, then its property names. */
 function unionFaults(branches: Rule[], value: Json, path: Path): Iterable<Fault> {
   const union = { anyOf: branches };
-  const isOfType = (type: string): boolean => (type === "integer" ? "number" : type) === typeOf(value);
+  const isOfType = (type: string): boolean =>
+    (type === "integer" ? "number" : type) === (digitsOf(value) ? "number" : typeOf(value));
   let meant = branches.filter((branch) => typesOf(branch)?.some(isOfType) ?? true);
   if (meant.length === 0 || literalsOf(union)) {
     return [{ path, expected: expectation(union), value, types: typesOf(union) }];
@@ -203,8 +229,13 @@ function unionFaults(branches: Rule[], value: Json, path: Path): Iterable<Fault>
   }
   if (meant.length === 1) return faultsOf(meant[0] ?? true, value, path);
 
-  const closest = best(meant.map((branch) => firstFaults(faultsOf(branch, value, path))), (faults) => -faults.length);
-  return (closest[0] ?? []).map((fault) => {
+  const readings = meant.map((branch) => firstFaults(faultsOf(branch, value, path)));
+  // Where branches would be repaired in different places, choosing one is a guess.
+  const repairable = readings.filter((faults) => faults.every(({ types, mayBeDropped }) => types || mayBeDropped));
+  const isAmbiguous = new Set(repairable.map((faults) => faults.map(({ path }) => showPath(path)).join())).size > 1;
+  const closest = best(readings, (faults) => -faults.length);
+  return (closest[0] ?? []).map((found) => {
+    const fault = isAmbiguous ? { ...found, types: undefined, mayBeDropped: false } : found;
     const rivals = closest.map((faults) => faults.find((other) => showPath(other.path) === showPath(fault.path)));
     if (closest[0]?.length !== 1 || rivals.includes(undefined)) return fault;
     return {

@@ -1,124 +1,139 @@
 // A user's JSON Schema as a contract: vetted once when it is set, then held against each answer.
-import { PluginError } from "../../../lib/errors.ts";
-import { invalidSchema, parse } from "../../../lib/json-schema/text.ts";
-import { isObject, type Json, type JsonObject, unfence } from "../../../lib/json.ts";
-import { clip } from "../../../lib/text.ts";
+import { failure, type PluginError } from "../../../lib/errors.ts";
+import { ExcessError, tryParseExact } from "../../../lib/exact-json.ts";
+import { parse } from "../../../lib/json-schema/text.ts";
+import { isObject, type Json, type JsonObject, typeOf, unfence } from "../../../lib/json.ts";
 import { Compiled } from "./compile.ts";
-import { explain, firstFaults, showFaults } from "./faults.ts";
-import {
-  excessInText,
-  MAX_ANSWER_CHARACTERS,
-  MAX_ANSWER_DEPTH,
-  measure,
-  TIME_LIMIT_MS,
-  TIME_PER_VALUE_MS,
-  withinLimits,
-} from "./limits.ts";
-import { describesObjects } from "./outline.ts";
-import { type FaultFinder, repair } from "./repair.ts";
-import type { Rule } from "./rule.ts";
-import { readSchema } from "./source.ts";
+import { judgeOf, refusedFor, type Verdict } from "./judge.ts";
+import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, timeLimitFor, withinLimits } from "./limits.ts";
+import { afterThinking, spansIn, startsAsJson, withoutTrailingCommas } from "./message.ts";
+import { declares, describesObjects, namesProperties } from "./outline.ts";
+import { canonical, type Rule } from "./rule.ts";
+import { readSchema, refuseHollow } from "./source.ts";
 
-export {
-  MAX_ANSWER_CHARACTERS,
-  MAX_ANSWER_DEPTH,
-  MAX_FAULTS,
-  MAX_SCHEMA_CHARACTERS,
-  MAX_SCHEMA_DEPTH,
-} from "./limits.ts";
+export type { Verdict };
 
-export type Verdict = { ok: true; value: JsonObject; repairs: string[] } | { ok: false; faults: string[] };
+/** A tool's arguments are an object, so any other answer goes under this key. */
+export const WRAPPER = "value";
+const MAX_SPANS = 50;
 
-/** Both checks throw a PluginError `schema_too_slow` when they overrun their time. */
-export interface Contract {
+/** The checks throw a PluginError `schema_too_slow` when they overrun their time. */
+export class Contract {
   /** The user's schema, unwrapped but not rewritten: what the model is shown and what is stored. */
-  schema: JsonObject;
+  readonly schema: JsonObject;
   /** Unknown keywords and formats, each named once. */
-  notEnforced: string[];
-  /** Checks a tool call's arguments, with repairs. A string is taken for arguments that the harness did not parse. */
-  check(answer: unknown): Verdict;
-  /** Checks the JSON in a file or a message, with no repairs. A BOM or a code fence around it is allowed. */
-  checkText(text: string): Verdict;
-}
+  readonly notEnforced: string[];
+  /** Whether a tool call gives the answer under `WRAPPER`. */
+  readonly isWrapped: boolean;
+  readonly #rule: Rule;
+  readonly #judge: (answer: unknown, mayRepair: boolean) => Verdict;
 
-const EXCESS_FAULTS = {
-  size: `$: expected at most ${MAX_ANSWER_CHARACTERS} characters of JSON, got more`,
-  depth: `$: expected at most ${MAX_ANSWER_DEPTH} levels of nesting, got more`,
-  kind: "$: expected JSON, got a value that it cannot hold, such as undefined or a number out of range",
-};
+  constructor(schema: JsonObject) {
+    const compiled = withinLimits(timeLimitFor(0), () => new Compiled(schema), tooIntricate);
+    this.schema = schema;
+    this.notEnforced = [...compiled.notEnforced];
+    this.isWrapped = !describesObjects(compiled.rule);
+    this.#rule = compiled.rule;
+    this.#judge = judgeOf(compiled, schema);
+  }
+
+  /** Checks a tool call's arguments, with repairs. A string is taken for arguments that the harness did not parse. */
+  check(answer: unknown): Verdict {
+    if (typeof answer !== "string") return this.#judge(this.#unwrapped(answer), true);
+    const asSent = this.isWrapped && !startsAsJson(unfence(answer)) ? this.#judge(answer, false) : undefined;
+    if (asSent?.ok) return asSent;
+    const verdict = withinSize(answer, () => this.#read(answer, (value) => this.#judge(this.#unwrapped(value), true)));
+    return noting("Parsed the answer, which was sent as a string.", verdict ?? this.checkText(answer));
+  }
+
+  /** Checks a final message, with repairs. Undefined for prose that gives no answer. */
+  checkMessage(message: string): Verdict | undefined {
+    return withinSize(message, () => this.#read(message, (value) => this.#judge(value, true)));
+  }
+
+  /** Checks the JSON in a file, with no repairs. A BOM or a code fence around it is allowed. */
+  checkText(text: string): Verdict {
+    return withinSize(text, () => {
+      const parsed = parse(unfence(text), MAX_ANSWER_DEPTH);
+      return "error" in parsed ? notJson(parsed.error) : this.#judge(parsed.value, false);
+    });
+  }
+
+  #unwrapped(answer: unknown): unknown {
+    return this.isWrapped && isObject(answer) && Object.keys(answer).join() === WRAPPER ? answer[WRAPPER] : answer;
+  }
+
+  #read(message: string, judge: (value: Json) => Verdict): Verdict | undefined {
+    const sent = unfence(message);
+    const whole = readValue(sent, judge);
+    if (whole) return whole.verdict;
+    const text = unfence(afterThinking(sent));
+    const rest = text === sent ? undefined : readValue(text, judge);
+    const verdict = rest?.verdict ?? this.#onlyFitting(text, judge);
+    if (verdict) return noting("Took the JSON out of the text around it.", verdict);
+    if (!startsAsJson(text) || (!this.isWrapped && /^\[\d+\]/.test(text))) return undefined;
+    const parsed = parse(text, MAX_ANSWER_DEPTH);
+    return notJson("error" in parsed ? parsed.error : "it holds more than one value");
+  }
+
+  /** Prose may quote other JSON. But another value that looks like an answer, even a broken one, leaves two readings. */
+  #onlyFitting(text: string, judge: (value: Json) => Verdict): Verdict | undefined {
+    const spans = spansIn(text) ?? [];
+    if (spans.length > MAX_SPANS) return undefined;
+    const verdicts = new Map<string, Verdict>();
+    for (const span of spans) {
+      const read = readValue(span.text, judge);
+      if (!read && /^(\[\s*)?\{\s*(["']|\w+\s*:)/.test(span.text)) return undefined;
+      if (read && this.#resemblesAnswer(read.value, read.verdict, span.standsApart)) {
+        verdicts.set(canonical(read.value), read.verdict);
+      }
+    }
+    if (verdicts.size < 2) return [...verdicts.values()][0];
+    return { ok: false, faults: [`The message holds ${verdicts.size} different answers. Give one.`] };
+  }
+
+  #resemblesAnswer(value: Json, verdict: Verdict, standsApart: boolean): boolean {
+    const meant = verdict.ok ? verdict.value : value;
+    if (!isObject(meant)) return this.isWrapped && standsApart && (verdict.ok || typeOf(meant) === "array");
+    if (!namesProperties(this.#rule)) return verdict.ok && standsApart;
+    return Object.keys(meant).some((key) => declares(this.#rule, key));
+  }
+}
 
 /** Takes the schema as text or parsed. Throws a PluginError `invalid_schema` or `schema_too_large`. */
 export function compileContract(source: string | Json): Contract {
-  const schema = readSchema(source);
-  const compiled = withinLimits(TIME_LIMIT_MS, () => compileRoot(schema), tooIntricate);
-  const faultsIn = faultFinder(compiled.rule, schema);
-
-  const judge = (answer: unknown, mayRepair: boolean): Verdict => {
-    const { values, excess } = measure(answer, MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH);
-    if (excess) return { ok: false, faults: [EXCESS_FAULTS[excess]] };
-    const value = answer as Json;
-    const decide = (): Verdict => {
-      const faults = firstFaults(faultsIn(value));
-      if (faults.length === 0) return { ok: true, value: value as JsonObject, repairs: [] };
-      const repaired = mayRepair && repair(compiled.rule, value, faults, faultsIn);
-      return repaired ? { ok: true, ...repaired } : { ok: false, faults: showFaults(faults) };
-    };
-    return withinLimits(TIME_LIMIT_MS + values * TIME_PER_VALUE_MS, decide, () => tooSlow(compiled));
-  };
-  const judgeText = (text: string, mayRepair: boolean): Verdict => {
-    const excess = excessInText(text, MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH);
-    if (excess) return { ok: false, faults: [EXCESS_FAULTS[excess]] };
-    const parsed = parse(unfence(text));
-    if ("error" in parsed) return { ok: false, faults: [`The answer is not JSON: ${parsed.error}`] };
-    const verdict = judge(parsed.value, mayRepair);
-    if (!verdict.ok || !mayRepair) return verdict;
-    return { ...verdict, repairs: ["Parsed the answer, which was sent as a string.", ...verdict.repairs] };
-  };
-  return {
-    schema,
-    notEnforced: [...compiled.notEnforced],
-    check: (answer) => typeof answer === "string" ? judgeText(answer, true) : judge(answer, true),
-    checkText: (text) => judgeText(text, false),
-  };
+  const contract = new Contract(readSchema(source));
+  refuseHollow(contract.schema);
+  return contract;
 }
 
-function compileRoot(schema: JsonObject): Compiled {
-  const compiled = new Compiled(schema);
-  if (describesObjects(compiled.rule)) return compiled;
-  throw invalidSchema(
-    "#",
-    'the root must describe an object. Give it "type":"object", or wrap it: ' +
-      '{"type":"object","properties":{"result":<your schema>},"required":["result"]}',
-  );
+function readValue(text: string, judge: (value: Json) => Verdict): { value: Json; verdict: Verdict } | undefined {
+  const sent = tryParseExact(text, MAX_ANSWER_DEPTH);
+  if (sent !== undefined) return { value: sent, verdict: judge(sent) };
+  const value = tryParseExact(withoutTrailingCommas(text), MAX_ANSWER_DEPTH);
+  return value === undefined ? undefined : { value, verdict: noting("Removed trailing commas.", judge(value)) };
 }
 
-/** typebox finds inherited properties such as `toString`, so a schema that names one is shown objects without any. */
-function faultFinder(rule: Rule, schema: JsonObject): FaultFinder {
-  const text = JSON.stringify(schema);
-  const namesInherited = Object.getOwnPropertyNames(Object.prototype).some((name) => text.includes(`"${name}"`));
-  return (value) =>
-    explain(isObject(value) ? rule : { type: "object" }, namesInherited ? withoutPrototypes(value) : value);
+function withinSize<Result>(text: string, check: () => Result): Result | Verdict {
+  try {
+    return text.length > MAX_ANSWER_CHARACTERS ? refusedFor("size") : check();
+  } catch (error) {
+    if (error instanceof ExcessError) return refusedFor(error.excess);
+    throw error;
+  }
 }
 
-function withoutPrototypes(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutPrototypes);
-  if (!isObject(value)) return value;
-  const bare: JsonObject = Object.create(null);
-  for (const [key, child] of Object.entries(value)) bare[key] = withoutPrototypes(child);
-  return bare;
+function noting(repair: string, verdict: Verdict): Verdict {
+  return verdict.ok ? { ...verdict, repairs: [repair, ...verdict.repairs] } : verdict;
+}
+
+function notJson(cause: string): Verdict {
+  return { ok: false, faults: [`The answer is not JSON: ${cause}`] };
 }
 
 function tooIntricate(): PluginError {
-  return new PluginError("schema_too_large", "The schema is too intricate to prepare. Use fewer nested references.");
-}
-
-function tooSlow(compiled: Compiled): PluginError {
-  const place = compiled.runningPattern;
-  compiled.runningPattern = undefined;
-  const cause = place
-    ? `The pattern at ${
-      clip(place, 400)
-    } did not finish on this answer. Rewrite it without nested repetition such as (a+)+.`
-    : "The schema took too long on this answer. Simplify its patternProperties and its nested references and unions.";
-  return new PluginError("schema_too_slow", cause);
+  return failure("schema_too_large", {
+    en: "The schema is too intricate to prepare. Use fewer nested references.",
+    zh: "Schema 过于复杂，无法处理。请减少嵌套引用。",
+  });
 }

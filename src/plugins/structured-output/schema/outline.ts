@@ -1,5 +1,6 @@
 // What can be told about a rule without a value: its types, its literal values and the properties that it names.
 import { type Json, typeOf } from "../../../lib/json.ts";
+import { LONG_NUMBER } from "./numbers.ts";
 import { type Constraints, listValues, type Rule } from "./rule.ts";
 
 const OBJECT_KEYWORDS = "properties patternProperties others required dependentRequired dependentSchemas propertyNames";
@@ -29,7 +30,8 @@ function gather<T>(rule: Rule, own: (part: Constraints) => T[] | undefined): T[]
   }
 }
 
-const ownTypes = (part: Constraints): string[] | undefined => part.type ? [part.type].flat() : part.enum?.map(typeOf);
+const ownTypes = (part: Constraints): string[] | undefined =>
+  part.type ? [part.type].flat().filter((type) => type !== LONG_NUMBER) : part.enum?.map(typeOf);
 
 /** Undefined when the rule does not say. */
 export function typesOf(rule: Rule): string[] | undefined {
@@ -57,6 +59,10 @@ export function declares(rule: Rule, key: string): boolean {
     Object.hasOwn(properties, key) || required?.includes(key) ||
     Object.keys(patternProperties).some((pattern) => new RegExp(pattern, "u").test(key))
   );
+}
+
+export function namesProperties(rule: Rule): boolean {
+  return partsOf(rule, true).some(({ properties, required }) => Object.keys({ ...properties, ...required }).length > 0);
 }
 
 /** Whether `rule` is for objects: it says so, or has no type and speaks of properties. Null may be allowed too. */

@@ -19,7 +19,11 @@ export function compilePattern(pattern: string, place: string): RegExp {
     return new RegExp(pattern.replace(TOKEN, respell), "u");
   } catch (error) {
     const cause = messageOf(error).split(": ").at(-1);
-    throw invalidSchema(place, `${quote(pattern)} is not a valid pattern (${cause}). Write it in JavaScript's syntax.`);
+    throw invalidSchema(
+      place,
+      `${quote(pattern)} is not a valid pattern (${cause}). Write it in JavaScript's syntax.`,
+      `${quote(pattern)} 不是有效的正则表达式（${cause}）。请使用 JavaScript 的语法。`,
+    );
   }
 }
 

@@ -1,6 +1,8 @@
-// Undoes the two slips that leave an answer's meaning plain: a needless wrapper, and an object or list sent as text.
+// Undoes the slips that leave an answer one meaning: a needless wrapper, a value sent in quotes, and null for a field
+// that may be left out.
+import { parseExact } from "../../../lib/exact-json.ts";
 import { type Path, quote, showPath } from "../../../lib/json-schema/text.ts";
-import { isObject, type Json, type JsonObject, tryParse, typeOf } from "../../../lib/json.ts";
+import { isObject, type Json, typeOf } from "../../../lib/json.ts";
 import type { Fault } from "./faults.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, MAX_FAULTS, measure } from "./limits.ts";
 import { declares } from "./outline.ts";
@@ -8,50 +10,76 @@ import type { Rule } from "./rule.ts";
 
 /** Text inside text takes a round for each layer. */
 const MAX_ROUNDS = 4;
+/** Any other name, such as `error` or `example`, says something of what it holds. */
+const NEUTRAL_NAME =
+  /^((final|structured)[-_ ]?)?(output|result|answer|response|data|json|value|object|payload|input|arguments|args|parameters|params)$/i;
 
-type Repaired = { value: JsonObject; repairs: string[] };
-/** Finds no fault only in a valid answer, which is always an object. */
+type Repaired = { value: Json; repairs: string[] };
+/** Finds no fault only in a valid answer. */
 export type FaultFinder = (value: Json) => Iterable<Fault>;
 
 /** A valid copy of an invalid `answer`, or undefined if undoing those slips does not make one. */
-export function repair(rule: Rule, answer: Json, faults: Fault[], faultsIn: FaultFinder): Repaired | undefined {
-  const direct = faults.every((fault) => fault.types) ? parseStrings(answer, faultsIn) : undefined;
+export function repair(rule: Rule, answer: Json, faultsIn: FaultFinder): Repaired | undefined {
+  const direct = mendValues(answer, faultsIn);
   if (direct || !isObject(answer)) return direct;
-  const [only, ...others] = Object.entries(answer);
-  if (!only || others.length > 0 || declares(rule, only[0])) return undefined;
-  const inner = parseStrings(only[1], faultsIn);
-  return inner && { ...inner, repairs: [`Removed the needless wrapper ${quote(only[0])}.`, ...inner.repairs] };
+  const [key = "", ...others] = Object.keys(answer);
+  if (others.length > 0 || !NEUTRAL_NAME.test(key) || declares(rule, key)) return undefined;
+  const inner = mendValues(answer[key]!, faultsIn);
+  return inner && { ...inner, repairs: [`Removed the needless wrapper ${quote(key)}.`, ...inner.repairs] };
 }
 
-function parseStrings(answer: Json, faultsIn: FaultFinder): Repaired | undefined {
+function mendValues(answer: Json, faultsIn: FaultFinder): Repaired | undefined {
   const holder: [Json] = [answer];
   const copies = new Set<Json>();
-  const paths: Path[] = [];
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const edits: [Path, Json][] = [];
-    for (const { path, value, types } of faultsIn(holder[0])) {
-      const parsed = typeof value === "string" ? tryParse(value) : undefined;
-      if (!parsed || typeof parsed !== "object" || !types?.includes(typeOf(parsed))) return undefined;
-      if (measure(parsed, MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH - path.length).excess) return undefined;
-      edits.push([path, parsed]);
+  const repairs: string[] = [];
+  let count = 0;
+  for (let round = 0; round <= MAX_ROUNDS; round++) {
+    // By place, since several keywords may object to one value.
+    const edits = new Map<string, [Path, Json | undefined]>();
+    for (const fault of faultsIn(holder[0])) {
+      const mended = fault.mayBeDropped ? undefined : unquoted(fault);
+      if (mended === undefined && !fault.mayBeDropped) return undefined;
+      edits.set(JSON.stringify(fault.path), [fault.path, mended]);
     }
-    if (edits.length === 0) return { value: holder[0] as JsonObject, repairs: describeRepairs(paths) };
-    for (const [path, parsed] of edits) {
-      replace(holder, [0, ...path], parsed, copies);
-      paths.push(path);
+    if (edits.size === 0) {
+      if (count > MAX_FAULTS) repairs.push(`Made ${count - MAX_FAULTS} more such repairs.`);
+      return measure(holder[0], MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH).excess
+        ? undefined
+        : { value: holder[0], repairs };
+    }
+    for (const [path, mended] of edits.values()) {
+      replace(holder, [0, ...path], mended, copies);
+      if (++count > MAX_FAULTS) continue;
+      repairs.push(
+        mended === undefined
+          ? `Dropped ${showPath(path)}, which is optional and cannot be null.`
+          : `Parsed ${showPath(path)}, which was sent as a string.`,
+      );
     }
   }
 }
 
-/** Copies each container on the way once, since the answer is the caller's and may be frozen. */
-function replace(container: object, [key = 0, ...rest]: Path, value: Json, copies: Set<Json>): void {
-  let child = rest.length === 0 ? value : Reflect.get(container, key);
-  if (!copies.has(child)) copies.add(child = Array.isArray(child) ? [...child] : { ...child });
-  Reflect.set(container, key, child);
-  if (rest.length > 0) replace(child, rest, value, copies);
+/** The value of a wanted type that a string spells. JSON's grammar takes no "007", "+1" or "1,000". */
+function unquoted({ path, value, types = [] }: Fault): Json | undefined {
+  if (typeof value !== "string") return undefined;
+  try {
+    const parsed = parseExact(value, MAX_ANSWER_DEPTH - path.length);
+    const type = typeOf(parsed);
+    if (type === "object" || type === "array") return types.includes(type) ? parsed : undefined;
+    const isWanted = types.includes(type) || (type === "number" && types.includes("integer"));
+    return isWanted && parsed !== null && `${parsed}` === value ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-function describeRepairs(paths: Path[]): string[] {
-  const lines = paths.slice(0, MAX_FAULTS).map((path) => `Parsed ${showPath(path)}, which was sent as a string.`);
-  return [...new Set(lines), ...paths.length > MAX_FAULTS ? [`Parsed ${paths.length - MAX_FAULTS} more strings.`] : []];
+/** Copies each container on the way once, since the answer is the caller's and may be frozen. */
+function replace(container: object, [key = 0, ...rest]: Path, value: Json | undefined, copies: Set<Json>): void {
+  if (rest.length === 0) {
+    return void (value === undefined ? Reflect.deleteProperty(container, key) : Reflect.set(container, key, value));
+  }
+  let child = Reflect.get(container, key);
+  if (!copies.has(child)) copies.add(child = Array.isArray(child) ? [...child] : { ...child });
+  Reflect.set(container, key, child);
+  replace(child, rest, value, copies);
 }

@@ -4,9 +4,9 @@ import { CheckContext, CheckSchema, Stack } from "typebox/schema";
 import { quoteAll } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
+import type { Refinement } from "./refinement.ts";
+import { canonicalNumber, digitsOf } from "./numbers.ts";
 
-/** typebox's hook for a check of our own. `error` says what was expected. */
-export type Refinement = { check(value: Json): boolean; error(value: Json): string };
 export type OtherProperties = Refinement & { rule: Rule; includes(key: string): boolean };
 
 export type Rule = boolean | Constraints;
@@ -59,26 +59,6 @@ export function otherProperties(rule: Rule, names: string[], patterns: RegExp[])
   };
 }
 
-/** Exact in decimal, where 19.99 is a multiple of 0.01 and 3 of 0.3. */
-export function multipleOf(divisor: number): Refinement {
-  const [unit, unitExponent] = decimal(divisor);
-  return {
-    check(value): boolean {
-      if (typeof value !== "number") return true;
-      const [digits, exponent] = decimal(value);
-      const scale = 10n ** BigInt(Math.abs(exponent - unitExponent));
-      return (exponent > unitExponent ? digits * scale % unit : digits % (unit * scale)) === 0n;
-    },
-    error: () => `a multiple of ${divisor}`,
-  };
-}
-
-function decimal(number: number): [digits: bigint, exponent: number] {
-  const [mantissa = "", exponent] = number.toExponential().split("e");
-  const [whole, fraction = ""] = mantissa.split(".");
-  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
-}
-
 /** typebox compares hashes, which confuse `[[1],2]` with `[[1,2]]` and skip a key named `constructor`. */
 export const UNIQUE_ITEMS: Refinement = {
   check: (value) => !firstDuplicate(value),
@@ -106,7 +86,10 @@ export function listValues(values: Json[]): string {
   return values.length === 1 ? quoteAll(values) : `one of ${quoteAll(values) || "no values"}`;
 }
 
-function canonical(value: Json): string {
+/** The same text for equal values. */
+export function canonical(value: Json): string {
+  const digits = digitsOf(value);
+  if (digits !== undefined) return canonicalNumber(digits);
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (!isObject(value)) return JSON.stringify(value);
   return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key]!)}`)}}`;

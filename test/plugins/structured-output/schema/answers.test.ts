@@ -1,4 +1,4 @@
-// Checking an answer: the faults that a model reads, the two repairs, and the limits.
+// Checking an answer: the faults that a model reads, the repairs, and the limits.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { compileContract } from "../../../../src/plugins/structured-output/schema/index.ts";
@@ -6,6 +6,7 @@ import {
   MAX_ANSWER_CHARACTERS,
   MAX_ANSWER_DEPTH,
   MAX_FAULTS,
+  withinLimits,
 } from "../../../../src/plugins/structured-output/schema/limits.ts";
 
 const string = { type: "string" };
@@ -18,7 +19,7 @@ const shapes = {
 };
 
 const faults = {
-  "a wrong type": [{ items: { type: "integer" } }, [1, "2"], '$.p[1]: expected integer, got "2"'],
+  "a wrong type": [{ items: { type: "integer" } }, [1, "b"], '$.p[1]: expected integer, got "b"'],
   "a missing property": [object({ "a b": string }), {}, '$.p["a b"]: expected string (required), got nothing'],
   "a stray property": [
     { properties: { a: string }, additionalProperties: false },
@@ -81,7 +82,7 @@ const list = compileContract(object({ items: { type: "array", items: object({ n:
 const good = { items: [{ n: 1 }] };
 
 test("text that is not JSON is reported as that, with the position", () => {
-  for (const [text, position] of [['{"plan":"grep a\\|b"}', 16], ['{"a":[1,]}', 8], ['{"a":', 5], ["Done.", 0]]) {
+  for (const [text, position] of [['{"plan":"grep a\\|b"}', 16], ['{"a":[1.0,,]}', 10], ['{"a":', 5], ["Done.", 0]]) {
     assert.match(list.check(text).faults.join(), new RegExp(`^The answer is not JSON: .* at position ${position}\\b`));
   }
 });
@@ -104,7 +105,7 @@ test("undoes a wrapper and text within text, says so, and leaves the original al
 
 test("repairs nothing else", () => {
   const unrepairable = [
-    { items: [{ n: "1" }] },
+    { items: [{ n: "one" }] },
     { items: "[1]" },
     { items: good },
     { output: good, note: "" },
@@ -119,7 +120,7 @@ test("repairs nothing else", () => {
 test("a key declared in any branch is no wrapper", () => {
   const contract = compileContract({ anyOf: [object({ a: string }), object({ result: string })] });
   assert.is(contract.check({ result: { a: "" } }).ok, false);
-  assert.is(contract.check({ constructor: { a: "" } }).ok, true);
+  assert.is(contract.check({ output: { a: "" } }).ok, true);
 });
 
 test("a repair under __proto__ stays an own property", () => {
@@ -161,6 +162,11 @@ test("a runaway pattern is named, and the contract still works", () => {
     (error) => error.code === "schema_too_slow" && error.message.includes("#/properties/p/pattern"),
   );
   assert.is(contract.check({ p: "aa" }).ok, true);
+});
+
+test("time spent waiting for the processor is not counted", () => {
+  const waiting = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
+  assert.is(withinLimits(100, waiting, () => new Error("Too slow")), "timed-out");
 });
 
 test.run();

@@ -61,7 +61,10 @@ testWithData(test, "is right on real schemas, refusing only typos", "real-schema
       continue;
     }
     for (const value of valid) assert.equal(contract.check(value), { ok: true, value, repairs: [] }, id);
-    for (const value of invalid) assert.is(contract.check(value).ok, false, id);
+    for (const value of invalid) {
+      assert.is(contract.checkText(JSON.stringify(value)).ok, false, id);
+      assert.is.not(contract.check(value).repairs?.length, 0, id);
+    }
   }
   assert.ok(refused <= records.length / 100);
 });

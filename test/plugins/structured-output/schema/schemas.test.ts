@@ -13,7 +13,7 @@ const holding = (p, more = {}) => ({ type: "object", properties: { p }, ...more 
 function assertVerdicts(schema, valid, invalid) {
   const contract = compileContract(schema);
   for (const value of valid) assert.equal(contract.check(value), { ok: true, value, repairs: [] });
-  for (const value of invalid) assert.is(contract.check(value).ok, false, JSON.stringify(value));
+  for (const value of invalid) assert.is(contract.checkText(JSON.stringify(value)).ok, false, JSON.stringify(value));
 }
 
 function assertRefused(source, message, code = "invalid_schema") {
@@ -130,9 +130,8 @@ test("takes what valibot emits, for each target", () => {
 const refusals = {
   "broken JSON": ['{"type": object}', /not JSON: .* at position 9/],
   "a list": ["[]", /got an array/],
-  "an array root": [{ type: "array" }, /wrap it: \{"type":"object"/],
-  "a root that may be a string": [{ anyOf: [{ type: "object" }, string] }, /must describe an object/],
-  "a sample answer": [{ name: "Ada" }, /must describe an object/],
+  "a sample answer": [{ name: "Ada" }, /constrains nothing/],
+  "forgotten properties": [{ type: "object", risk: string }, /^At #\/risk: .*inside "properties"/],
   "an unknown type": [holding({ type: "text" }), /^At #\/properties\/p\/type: got "text"/],
   "required as a flag": [holding({ required: true }), /p\/required: .*list of property names/],
   "a type name for a schema": [holding("string"), /^At #\/properties\/p: .*Put a schema here/],
