@@ -1,21 +1,12 @@
 // The documents that users write as JSON or YAML, read as JSON whose numbers keep their digits.
 
-import {
-  CORE_SCHEMA,
-  defineScalarTag,
-  floatCoreTag,
-  intCoreTag,
-  loadAll,
-  mergeTag,
-  type Schema,
-  type YAMLException,
-} from "js-yaml";
+import type { YAMLException } from "js-yaml";
 import { ExcessError, numberOf, stringifyExact, tryParseExact } from "./exact-json.ts";
 import { parse, type Parsed } from "./json-schema/text.ts";
 import { type Json, unfence } from "./json.ts";
+import requireYaml from "./load-yaml.cts";
 
 const MAX_ALIASED_VALUES = 1_000_000;
-const DECIMAL = /^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$/;
 
 /**
  * `error` is a clause: "not JSON: …" or "not YAML: …". The file's `name` tells which it is; failing that, JSON starts
@@ -27,11 +18,12 @@ export function parseDocument(text: string, name = "", maxDepth = 128): Parsed {
     const parsed = parse(content, maxDepth);
     return "error" in parsed ? { error: `not JSON: ${parsed.error}` } : parsed;
   }
+  const { loadYaml } = (requireYaml as () => typeof import("./yaml.ts"))();
   let documents: unknown[];
   try {
     // Trimming would shift the first line against the others.
     const source = content === text.trim() ? text : content;
-    documents = loadAll(source, { schema: exactSchema(), maxDepth: maxDepth + 2 }).filter((one) => one !== null);
+    documents = loadYaml(source, maxDepth + 2, numberOf).filter((one) => one !== null);
   } catch (error) {
     // Not the parser's whole message, which quotes the lines around.
     const { reason, mark } = error as YAMLException;
@@ -41,21 +33,6 @@ export function parseDocument(text: string, name = "", maxDepth = 128): Parsed {
   const fault = faultIn(documents[0], maxDepth, { left: MAX_ALIASED_VALUES });
   // The copy makes each alias a value of its own.
   return fault ? { error: fault } : { value: tryParseExact(stringifyExact(documents[0])) as Json };
-}
-
-function exactSchema(): Schema {
-  const tags = [intCoreTag, floatCoreTag].map((tag) =>
-    defineScalarTag(tag.tagName, {
-      ...tag,
-      resolve(source, ...rest) {
-        const number = tag.resolve(source, ...rest);
-        const [, sign, whole, fraction, exponent = ""] = DECIMAL.exec(source) ?? [];
-        if (typeof number !== "number" || sign === undefined) return number;
-        return numberOf(`${sign === "-" ? "-" : ""}${whole || 0}${fraction ? `.${fraction}` : ""}${exponent}`);
-      },
-    })
-  );
-  return CORE_SCHEMA.withTags(mergeTag, ...tags);
 }
 
 /** Aliases can spell a loop or billions of values in a few lines. */

@@ -4,9 +4,11 @@ import { isAbsolute } from "node:path";
 import * as v from "valibot";
 import { definePlugin } from "../../core/plugin.ts";
 import { defineTool } from "../../core/tool.ts";
+import { check } from "./check.ts";
 import { OUTPUT_VARIABLE, SCHEMA_VARIABLE } from "./files.ts";
 import { isOutputClaimed, outputOf } from "./output.ts";
 import { refereeOf, TOOL_NAME } from "./referee.ts";
+import { run } from "./run.ts";
 import { readSchemaFile } from "./schema-files.ts";
 import { WRAPPER } from "./schema/index.ts";
 import { fields } from "./settings.ts";
@@ -59,6 +61,7 @@ export default definePlugin({
     const output = isKnown ? outputOf(host, workspace) : undefined;
     if (output && !isOutputClaimed(host)) output.clear();
   },
+  // Not behind `import()`, which would make the bundle wrap the validator too, and parse it twice at each start.
   commands: [{
     name: "run",
     operands: ["<schema>", "-- <harness command…>"],
@@ -67,12 +70,12 @@ export default definePlugin({
     details: "Nothing need be installed in the harness. stdout is the answer's JSON, and all else goes to stderr.\n" +
       "--output also writes it to a file, which a failed run removes.\n" +
       "Exit code: 0 for a valid answer, 1 for none, 2 for an unusable schema or wrong usage.",
-    run: async (invocation) => (await import("./run.ts")).run(invocation),
+    run,
   }, {
     name: "check",
     operands: ["<schema>", "[value|-]"],
     summary: "Check a schema, and a JSON file or stdin against it.",
     details: "Nothing is repaired.\nExit code: 0 if valid, 1 if not, 2 for an unusable schema or wrong usage.",
-    run: async (invocation) => (await import("./check.ts")).check(invocation),
+    run: check,
   }],
 });

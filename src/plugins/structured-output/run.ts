@@ -10,7 +10,6 @@ import type { Host } from "../../core/host.ts";
 import { failure, PluginError, UsageError } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
 import { removeTree, writeAtomically } from "../../lib/files.ts";
-import { Foreground } from "../../lib/foreground.ts";
 import { isObject, type Json } from "../../lib/json.ts";
 import { systemLanguage } from "../../lib/system-language.ts";
 import { notEnforced, savedFormOf } from "./conversation-schema.ts";
@@ -56,6 +55,7 @@ async function answerOf(
   contract: Contract,
   host: Host<Settings>,
 ): Promise<Json> {
+  const { Foreground } = await import("../../lib/foreground.ts");
   const { maxAttempts } = host.settings();
   const referee = new Referee({ ...host, env: () => undefined }, { load: () => savedFormOf(contract), save() {} });
   referee.startTurn();
