@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as assert from "uvu/assert";
 import { writeFolder } from "../../src/lib/generated.ts";
@@ -93,7 +93,8 @@ suite("Structured Output in Codex", (test) => {
   test("run needs nothing installed, keeps the user's options for a correction, and fails with the harness", async () => {
     const [box, model] = [sandbox(), await modelServer(["Prose.", "[1]", "[1234567890123456789, 2.0]"])];
     const config = join(codex(box, model).home, "config.toml");
-    const before = readFileSync(config, "utf8");
+    const before = `sandbox_mode = "danger-full-access"\n${readFileSync(config, "utf8")}`;
+    writeFileSync(config, before);
     const { result, stderr } = await runHeld(box, [...EXEC, "-m", "other", "-s", "read-only", "Go"], {
       input: "Piped",
     });
@@ -102,6 +103,7 @@ suite("Structured Output in Codex", (test) => {
     assert.equal(model.requests.map(({ body }) => body.model), ["other", "other", "other"]);
     assert.match(model.requests[0].text, /Go.*Piped.*minimum/);
     assert.match(model.requests[2].text, /Piped.*Prose\..*at least 2, got 1/);
+    assert.equal([...new Set(model.requests[2].text.match(/(?<=`sandbox_mode` is `)[\w-]+/g))], ["read-only"]);
     assert.is(readFileSync(config, "utf8"), before);
 
     model.script.push("[1]", "[3]");

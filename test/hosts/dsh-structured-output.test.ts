@@ -77,6 +77,13 @@ suite("Structured Output in DSH", (test) => {
     assert.ok(model.requests.every(({ body }) => !("tool_choice" in body)));
   });
 
+  test("a schema set in mid-turn holds for that turn", async () => {
+    const { model, web } = await playing([]);
+    const chat = await web.open();
+    model.script.push(() => chat.command("/json-schema schema.json").then(() => "Prose."), answer(2));
+    assert.equal([(await chat.say("Go")).kind, model.script], ["completed", []]);
+  });
+
   test("is off by default and in other presets, and follows a blank conversation's switch", async () => {
     assert.is(await (await (await (await start()).host.web()).open()).command("/json-schema show"), undefined);
     const { model, host } = await start(["minimal"]);
