@@ -9,7 +9,7 @@ import { ROOT } from "../.ci/setup.mjs";
 import { suite } from "./support/suite.ts";
 
 const SOURCE = join(ROOT, "src");
-const sources = readdirSync(SOURCE, { recursive: true }).filter((path) => /\.tsx?$/.test(path)).map((path) => {
+const sources = readdirSync(SOURCE, { recursive: true }).filter((path) => /\.c?tsx?$/.test(path)).map((path) => {
   const text = readFileSync(join(SOURCE, path), "utf8");
   const imports = [...text.matchAll(/(?:from |import\(|require\()"(\.(?!\/src\/)[^"]+)"/g)]
     .map(([, target]) => relative(SOURCE, join(SOURCE, dirname(path), target)).split(sep));

@@ -1,6 +1,13 @@
 // Starting other programs. The working directory may be a workspace, so nothing is ever looked up in it.
 
-import { type ChildProcessByStdio, execFile, spawn, type SpawnOptions, spawnSync } from "node:child_process";
+import {
+  type ChildProcess,
+  type ChildProcessByStdio,
+  execFile,
+  spawn,
+  type SpawnOptions,
+  spawnSync,
+} from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import process from "node:process";
@@ -16,6 +23,17 @@ export function startProgram(
 ): ChildProcessByStdio<Writable, Readable, null> {
   const launch = launchOf(program, args);
   return spawn(launch.file, launch.args, { ...launch.options, signal, stdio: ["pipe", "pipe", "ignore"] });
+}
+
+/** As `startProgram`, with changes to the environment and the caller's own streams. */
+export function spawnProgram(
+  program: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  stdio: SpawnOptions["stdio"],
+): ChildProcess {
+  const launch = launchOf(program, args);
+  return spawn(launch.file, launch.args, { ...launch.options, env: { ...launch.options.env, ...env }, stdio });
 }
 
 /** Runs it to its end, with no input. `output` is its stdout and then its stderr, or why it could not start. */

@@ -28,9 +28,10 @@ const markup = (url) => `<img src="${url}/a.png"> ![b](${url}/b.png) [c](${url})
 browserSuite("DSH's conversation", (test) => {
   test("a schema is set and answered, and a failed turn says why", async () => {
     const answer = { verdict: "flaky", files: ["src/retry.ts"], confidence: 0.9 };
+    const shown = JSON.stringify(answer, null, 2).replace("0.9", "0.90");
     const model = await modelServer([
       callTool("StructuredOutput", { verdict: [] }),
-      callTool("StructuredOutput", answer),
+      callTool("StructuredOutput", JSON.stringify(answer).replace("0.9", "0.90")),
     ]);
     const ui = await visit(installed(model, { "structured-output": { maxAttempts: 2 } }));
     await ui.composer.waitFor();
@@ -50,16 +51,17 @@ browserSuite("DSH's conversation", (test) => {
     await accepted.waitFor();
     await ui.page.reload();
     await accepted.waitFor();
-    assert.is(await accepted.locator("pre").innerText(), JSON.stringify(answer, null, 2));
+    assert.is(await accepted.locator("pre").innerText(), shown);
     await ui.unfold();
     assert.match(await ui.results.first().locator("summary").innerText(), /Error \(invalid_output\).*verdict/);
     await picture(accepted, "answer");
     await ui.press("Copy", accepted);
     await accepted.getByText("Copied").waitFor();
-    assert.equal(JSON.parse(await ui.page.evaluate(() => navigator.clipboard.readText())), answer);
+    const copied = await ui.page.evaluate(() => navigator.clipboard.readText());
+    assert.is(copied, shown);
 
     await ui.send("And now in prose.");
-    await ui.page.getByText(/no answer fitted the schema in 2 attempts.*raise maxAttempts/s).waitFor();
+    await ui.page.getByText(/no answer fitted the schema in 2 attempts.*raise "Attempts per turn"/s).waitFor();
     assert.equal(ui.problems, []);
   });
 

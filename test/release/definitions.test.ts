@@ -59,10 +59,12 @@ suite("tool definitions", (test) => {
     assertCompile(actions.map(({ id, inputSchema }) => [id, inputSchema]), 6);
   });
 
-  test("over MCP hold nothing of the user's schema", async () => {
+  test("over MCP hold the user's schema only as text", async () => {
     const [box, plugin] = [sandbox(), PLUGINS.find(({ turns }) => turns?.answer)];
     box.env.TRIPOD_SCHEMA = box.write("schema.json", { properties: { a: { type: "string", pattern: "\\S" } } });
-    assert.equal(await listTools(box, plugin), await listTools(sandbox(), plugin));
+    const [[told], [plain]] = [await listTools(box, plugin), await listTools(sandbox(), plugin)];
+    assert.equal(told.inputSchema, plain.inputSchema);
+    assert.match(told.description, '{"properties":{"a":');
   });
 
   test("leave out limits that the call still enforces", async () => {

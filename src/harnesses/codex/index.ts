@@ -14,6 +14,7 @@ export const codex: Harness = {
     pluginFolderMark: MANIFEST_FOLDER,
     load: async () => (await import("./dialect.ts")).createDialect,
   },
+  headless: async (plugin) => (await import("./headless.ts")).createHeadless(plugin),
   installer: { load: () => import("./setup.ts") },
   build: () => import("./build.ts"),
 };

@@ -10,6 +10,7 @@ import { environmentOf, type Plugin } from "../../core/plugin.ts";
 import { RunningCalls } from "../../core/running-calls.ts";
 import type { Tool } from "../../core/tool.ts";
 import { errorText, toPluginError } from "../../lib/errors.ts";
+import { parseExact, roundNumbers, survivesRounding } from "../../lib/exact-json.ts";
 import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
 
 export interface Runtime {
@@ -41,7 +42,11 @@ export function createService(plugin: Plugin, _bundle: Bundle, runtime: Runtime)
     const { sessionId, workspaceId, directory } = context;
     const conversation = { id: sessionId ?? workspaceId ?? directory ?? "ipollowork", named: !!sessionId };
     // Not `runtime.workspace.root`, which may be another workspace's.
-    return JSON.parse((await invoke(tool, args, { ...host, signal, conversation, workspace: directory })).text);
+    const { text } = await invoke(tool, args, { ...host, signal, conversation, workspace: directory });
+    let isPlain = true;
+    const result = roundNumbers(parseExact(text), (number) => isPlain &&= survivesRounding(number));
+    // A number that no double holds can only leave as text.
+    return isPlain ? result : text;
   }
 
   return {

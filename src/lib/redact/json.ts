@@ -1,6 +1,6 @@
 // Walks a JSON value, and tells the masker which label each text in it stands under.
 
-import { isObject, type Json, type JsonObject } from "../json.ts";
+import { isObject, type Json, type JsonObject, typeOf } from "../json.ts";
 import { classifyName } from "./names.ts";
 
 type Mask = (text: string, label?: string) => string;
@@ -23,7 +23,7 @@ export function maskJson(node: Json, mask: Mask, label = ""): Json {
       Object.entries(node).map(([key, item]) => [keys.get(key), maskJson(item, mask, labelOf(node, key, label))]),
     );
   }
-  if (typeof node !== "string" && typeof node !== "number") return node;
+  if (typeof node !== "string" && typeOf(node) !== "number") return node;
   const masked = mask(String(node), label);
   return masked === String(node) ? node : masked;
 }

@@ -2,7 +2,7 @@
 
 import type { Call } from "../../core/host.ts";
 import { invalidArguments } from "../../core/invoke.ts";
-import { unstring } from "../../lib/arguments.ts";
+import { unstringExact } from "../../lib/arguments.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import { type Answer, checkAnswer } from "./answers.ts";
@@ -17,8 +17,7 @@ export interface Evaluation extends Receipt {
 }
 
 export function evaluate(rawState: Json, questions: Questions, call: Call<Settings>): Promise<Evaluation> {
-  // Parsing would round a long number, such as an id.
-  const state = typeof rawState === "string" && !/\d{16}/.test(rawState) ? unstring(rawState) as Json : rawState;
+  const state = unstringExact(rawState) as Json;
   const content = [state, ...questions.values()] as Json[];
   if (isDeeperThan(content, MAX_DEPTH)) {
     throw invalidArguments([`state and questions may nest ${MAX_DEPTH} deep at most`]);

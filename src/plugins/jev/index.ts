@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { definePlugin } from "../../core/plugin.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
-import type { Json } from "../../lib/json.ts";
+import { isObject, type Json } from "../../lib/json.ts";
 import { KINDS, MAX_CANDIDATES } from "./candidates.ts";
 import { QuestionsSchema } from "./questions.ts";
 import { findRoute } from "./route.ts";
@@ -39,11 +39,15 @@ const tools: Tool<Settings>[] = [
     name: "jev_evaluate",
     title: "Evaluate with Jev",
     description: "Ask the Jev decision model up to 64 independent questions about one state. Returns probabilities.",
+    keepsDigits: ["state"],
     input: v.strictObject({
       state: v.pipe(
         v.unknown(),
         v.metadata({ anyOf: [{ type: "string" }, { type: "object" }], description: "What to judge. Send the least." }),
-        v.check((state) => typeof state === "string" || typeof state === "object", "must be text, an object or a list"),
+        v.check(
+          (state) => typeof state === "string" || isObject(state) || Array.isArray(state),
+          "must be text, an object or a list",
+        ),
       ),
       questions: QuestionsSchema,
     }),

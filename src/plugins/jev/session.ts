@@ -5,6 +5,7 @@ import type { Call } from "../../core/host.ts";
 import type { Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { PluginError } from "../../lib/errors.ts";
+import { stringifyExact } from "../../lib/exact-json.ts";
 import { byteLength } from "../../lib/files.ts";
 import { Backoff } from "../../lib/http/backoff.ts";
 import { postWithRetries } from "../../lib/http/retrying.ts";
@@ -64,7 +65,7 @@ export class Session {
   async ask(state: Json, questions: Questions): Promise<Map<string, Json>> {
     const { url, model, key } = this.route;
     const { sent, restore } = maskQuestions(questions, this.#door);
-    const body = JSON.stringify({ model, state: this.#door.json(state), questions: sent });
+    const body = stringifyExact({ model, state: this.#door.json(state), questions: sent });
     assertFits(body);
     const reply = await postWithRetries(
       { url, body, signal: this.signal, headers: key ? { authorization: `Bearer ${key.value}` } : {} },

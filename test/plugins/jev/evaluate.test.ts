@@ -17,6 +17,15 @@ async function start() {
 }
 
 suite("jev_evaluate", (test) => {
+  test("the state keeps its digits, as an object or as text", async () => {
+    const { jev, text } = await start();
+    const exact = '{"id":1234567890123456789,"version":1.10}';
+    for (const sent of [exact, JSON.stringify(exact)]) {
+      await text("jev_evaluate", `{"state":${sent},"questions":${JSON.stringify(questions)}}`);
+      assert.match(jev.requests.pop().text, `"state":${exact}`);
+    }
+  });
+
   test("answers all three types in one request, probabilities from the highest and without zeros", async () => {
     const { jev, text } = await start();
     const result = await text("jev_evaluate", { state, questions });

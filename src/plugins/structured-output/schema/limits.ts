@@ -2,8 +2,8 @@
 import process from "node:process";
 import { type Context, createContext, runInContext } from "node:vm";
 import type { PluginError } from "../../../lib/errors.ts";
-import { hasCode } from "../../../lib/files.ts";
 import { decimalOf, MAX_VALUES } from "../../../lib/exact-json.ts";
+import { hasCode } from "../../../lib/files.ts";
 import { ExactNumber, isObject } from "../../../lib/json.ts";
 
 export const MAX_SCHEMA_CHARACTERS = 1_000_000;

@@ -4,8 +4,8 @@ import { CheckContext, CheckSchema, Stack } from "typebox/schema";
 import { quoteAll } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json } from "../../../lib/json.ts";
 import { clip } from "../../../lib/text.ts";
-import type { Refinement } from "./refinement.ts";
 import { canonicalNumber, digitsOf } from "./numbers.ts";
+import type { Refinement } from "./refinement.ts";
 
 export type OtherProperties = Refinement & { rule: Rule; includes(key: string): boolean };
 
