@@ -65,7 +65,10 @@ export function commandsOf(plugin: Plugin): Command[] {
     {
       name: "doctor",
       operands: [],
-      summary: "Say what is set up, what is not, and the next step.",
+      options: plugin.checkOnline ? { online: "" } : {},
+      summary: `Say what is set up, what is not, and the next step.${
+        plugin.checkOnline ? " --online sends one tiny request." : ""
+      }`,
       run: async (invocation) => (await import("./doctor.ts")).doctor(plugin, invocation),
     },
     {

@@ -4,13 +4,19 @@ import { realpathSync } from "node:fs";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import type { Bundle } from "../core/bundle.ts";
+import { withLogins } from "../core/login.ts";
 import { packageName, type Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
 import { commandLine } from "../lib/shell.ts";
 
 type Entry = (...passed: unknown[]) => Promise<unknown>;
 
-export function createEntry(plugin: Plugin, built: Omit<Bundle, "path">, meta: { url: string; main?: boolean }): Entry {
+export function createEntry(
+  declared: Plugin,
+  built: Omit<Bundle, "path">,
+  meta: { url: string; main?: boolean },
+): Entry {
+  const plugin = withLogins(declared, HARNESSES);
   const path = (): string => fileURLToPath(meta.url);
   if (meta.main ?? isProgram(path)) {
     void import("./main.ts").then(({ main }) => main(plugin, { ...built, path: path() }));

@@ -33,6 +33,7 @@ export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: strin
   }
   const stored = () => settingsIn(fields, readSettingsFile(plugin), harnessId);
   return createHost(plugin, {
+    harness: harnessId,
     stored,
     place: () => settingsPath(plugin),
     variable: (name) => isHidden(name) ? undefined : process.env[name],

@@ -8,7 +8,7 @@ import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targe
 import type { Plugin } from "./plugin.ts";
 import { resolveSettings, type StoredSettings } from "./settings.ts";
 
-export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models"> {
+export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models" | "harness"> {
   stored(): StoredSettings;
   /** Where the settings are, to follow "in". */
   place(): string;
@@ -46,6 +46,7 @@ export function createHost(plugin: Plugin, parts: HostParts): Host {
   }
   return {
     ...lent,
+    logins: plugin.logins,
     settings: () => resolveSettings(plugin.fields, stored(), place, env),
     async secret(key) {
       const target = targetFor(key);

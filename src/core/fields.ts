@@ -14,6 +14,8 @@ interface Common extends Labelled {
   shownWhen?: Condition;
   /** The variable that gives the value where the setting is empty, and `when` it does. Not for a secret. */
   fromEnv?: { name: string; when?: Condition };
+  /** For a choice: the id of each harness that has a login to lend is an option too. */
+  takesLogins?: boolean;
 }
 
 interface Condition {

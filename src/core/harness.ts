@@ -8,7 +8,9 @@ import type { Command, Options } from "./command.ts";
 import type { Headless } from "./headless.ts";
 import type { Call, Host } from "./host.ts";
 import type { Installer } from "./installer.ts";
+import type { OpenLogin } from "./login.ts";
 import type { Plugin } from "./plugin.ts";
+import type { Room } from "./user.ts";
 
 export interface Harness {
   id: string;
@@ -27,11 +29,15 @@ export interface Harness {
     capabilities?: JsonObject;
     /** A file in the installed plugin's folder, if the harness starts the server there and not in the workspace. */
     pluginFolderMark?: string;
+    /** What a prompt's message may fill, if the harness does not scroll it. */
+    promptRoom?: Room;
     load(): Promise<(plugin: Plugin, host: Host) => Dialect>;
   };
   /** Drives its command line for one task. */
   headless?(plugin: Plugin, bundle: Bundle): Promise<Headless>;
   installer?: { options?: Options; load(): Promise<Installer> };
+  /** Where a model can be asked through the harness's own login. */
+  login?(): Promise<OpenLogin>;
   /** What to use in place of `config`, if the harness does not read that file. */
   ownSettings?: string;
   /** Whether this user has the harness, and so should hear of `ownSettings`. */

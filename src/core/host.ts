@@ -1,6 +1,7 @@
 // What a host lends a plugin. A plugin never asks which harness it is in; it asks whether a capability is there.
 
 import type { Json } from "../lib/json.ts";
+import type { Logins } from "./login.ts";
 import type { ModelServices } from "./models.ts";
 import type { Reader } from "./reader.ts";
 import type { User } from "./user.ts";
@@ -22,6 +23,9 @@ export interface Host<Settings = unknown> {
   /** True where the settings are only edited as a file, so that the plugin never hears of a choice. */
   hasOnlyFileSettings?(): boolean;
   models?: ModelServices;
+  logins?: Logins;
+  /** The id of the harness that calls, for a record or to find its login. Absent in a shell or an unknown client. */
+  harness?: string;
 }
 
 export interface Secret {

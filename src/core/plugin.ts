@@ -4,6 +4,7 @@ import type { Text } from "../lib/language.ts";
 import type { Command, Finding } from "./command.ts";
 import { type Fields, secretsOf, type SettingsOf, variablesOf } from "./fields.ts";
 import type { Host } from "./host.ts";
+import type { Logins } from "./login.ts";
 import type { Tool } from "./tool.ts";
 import type { TurnHooks } from "./turns.ts";
 
@@ -28,6 +29,10 @@ export interface Plugin<Settings = unknown> {
   onSettingChosen?(key: string, host: Host<Settings>): void;
   /** What `doctor` says of this plugin's own set-up. Local checks only. */
   diagnose?(host: Host<Settings>): Promise<Finding[]>;
+  /** Sends one tiny request that holds nothing of the user's. Says what answered, or throws the cause. */
+  checkOnline?(host: Host<Settings>, signal: AbortSignal): Promise<string>;
+  /** Not declared: `withLogins` adds them, for every host to lend. */
+  logins?: Logins;
 }
 
 export interface Skill {

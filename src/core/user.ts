@@ -12,9 +12,22 @@ export interface User {
   };
 }
 
+export interface Room {
+  columns: number;
+  rows: number;
+}
+
+/** The lines of an untrusted text, with a margin that keeps them from passing as the prompt's own. */
+export function quoted(text: string): string[] {
+  return text.split("\n").map((line) => `│ ${line}`);
+}
+
 export interface ApprovalRequest {
   question: string;
+  /** One a line, the warnings among them. */
   facts: string[];
+  /** The same in two lines, for prompts that clip: the question with the destination and size, then any warnings. */
+  brief: string[];
   /** Untrusted: shown as text, never as markup. */
   text: string;
   /** A file that holds `text`, for prompts that clip. */

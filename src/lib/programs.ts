@@ -15,14 +15,22 @@ import type { Readable, Writable } from "node:stream";
 
 const WINDOWS_EXTENSIONS = [".com", ".exe", ".bat", ".cmd"];
 
+export interface Surroundings {
+  cwd?: string;
+  /** Laid over this process's own. */
+  env?: Record<string, string>;
+}
+
 /** `program` is a name on the PATH, or an absolute path. Throws if there is none. Its stderr is dropped. */
 export function startProgram(
   program: string,
   args: string[],
   signal: AbortSignal,
+  { cwd, env }: Surroundings = {},
 ): ChildProcessByStdio<Writable, Readable, null> {
   const launch = launchOf(program, args);
-  return spawn(launch.file, launch.args, { ...launch.options, signal, stdio: ["pipe", "pipe", "ignore"] });
+  const options = { ...launch.options, cwd, env: { ...launch.options.env, ...env } };
+  return spawn(launch.file, launch.args, { ...options, signal, stdio: ["pipe", "pipe", "ignore"] });
 }
 
 /** As `startProgram`, with changes to the environment and the caller's own streams. */

@@ -56,7 +56,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
       ...speakerOf(request)?.host ?? host,
       signal: request.signal,
       workspace,
-      user: createUser(server, request),
+      user: createUser(server, request, speakerOf(request)?.promptRoom),
     };
   }
 

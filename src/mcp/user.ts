@@ -1,9 +1,9 @@
 // Asking the person, through an MCP form.
 
-import type { Approval, ApprovalRequest, User } from "../core/user.ts";
+import { type Approval, type ApprovalRequest, quoted, type Room, type User } from "../core/user.ts";
 import { untilAborted, withDeadline } from "../lib/abort.ts";
 import { isObject, type Json } from "../lib/json.ts";
-import { visible } from "../lib/text.ts";
+import { clip, visible } from "../lib/text.ts";
 import type { RequestContext, Server } from "./connection.ts";
 
 /** Some clients offer forms and never show them. */
@@ -16,13 +16,13 @@ const FORM = {
   required: ["decision"],
 };
 
-export function createUser(server: Server, { client, signal }: RequestContext): User | undefined {
+export function createUser(server: Server, { client, signal }: RequestContext, room?: Room): User | undefined {
   const offered = isObject(client.capabilities) ? client.capabilities.elicitation : undefined;
   if (!isObject(offered) || (offered.url && !offered.form)) return undefined;
   return {
     language: "en",
     approve(request) {
-      const params = { message: messageFor(request), requestedSchema: FORM };
+      const params = { message: messageFor(request, room), requestedSchema: FORM };
       const reply = server.request({ method: "elicitation/create", params }) as Promise<Json>;
       return withDeadline(signal, PATIENCE_MS, (waiting) =>
         untilAborted(waiting, reply).then(toApproval, (error) => {
@@ -33,11 +33,28 @@ export function createUser(server: Server, { client, signal }: RequestContext): 
   };
 }
 
-/** The essentials lead, since terminals clip. The margin keeps the text from passing as the prompt's own. */
-function messageFor({ question, facts, text, textFile }: ApprovalRequest): string {
-  return visible(
-    [question, ...facts, `Full text: ${textFile}`, "", ...text.split("\n").map((line) => `│ ${line}`)].join("\n"),
-  );
+/** The first three lines hold the essentials, since terminals clip. */
+function messageFor({ brief, text, textFile }: ApprovalRequest, room: Room | undefined): string {
+  const head = [...brief, `Full text: ${textFile}`].map((line) => visible(line.replace(/\s*\n\s*/g, " ")));
+  const body = quoted(visible(text));
+  return [...head, ...(room ? excerpt(body, head, room) : body)].join("\n");
+}
+
+/** As much of `body` as leaves the choices on the screen. It says so when that is not all. */
+function excerpt(body: string[], head: string[], { columns, rows }: Room): string[] {
+  // Wide characters take two columns, and wrapping at words may waste a row.
+  function rowsOf(line: string): number {
+    const width = line.replace(/[\u2e80-\uffff]/g, "..").replaceAll("\t", "    ").length;
+    return width <= columns ? 1 : Math.ceil(width / columns) + 1;
+  }
+  const heightOf = (lines: string[]): number => lines.reduce((sum, line) => sum + rowsOf(line), 0);
+  const free = rows - heightOf(head);
+  if (heightOf(body) <= free) return body;
+  const start = body.slice(0, Math.max(0, free - 1))
+    .map((line) =>
+      rowsOf(line) === 1 ? line : clip(line, rowsOf(line.slice(0, columns - 1)) === 1 ? columns - 1 : columns / 4)
+    );
+  return [...start, "Only the start is shown here. Read the file before you send."];
 }
 
 function toApproval(reply: Json): Approval {

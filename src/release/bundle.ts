@@ -6,7 +6,9 @@ import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import { folderOf } from "../cli/plugin-folder.ts";
 import type { Built } from "../core/harness.ts";
+import { withLogins } from "../core/login.ts";
 import type { Plugin } from "../core/plugin.ts";
+import { HARNESSES } from "../harnesses/index.ts";
 import { lazyBuiltins, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
 import { BUILDERS, PROJECT, ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
@@ -29,7 +31,7 @@ const OPTIONS = {
 
 export async function buildPlugin(folder: string): Promise<Built> {
   const index = join(folder, "index.ts");
-  const plugin: Plugin = (await import(pathToFileURL(index).href)).default;
+  const plugin: Plugin = withLogins((await import(pathToFileURL(index).href)).default, HARNESSES);
   const source = { plugin, folder, schemas: schemasOf(plugin) };
   const assets = await Promise.all(BUILDERS.map(async ([id, { asset }]) => [id, await asset?.(source, PROJECT)]));
   const built = { version: VERSION, schemas: source.schemas, assets: Object.fromEntries(assets) };

@@ -1,39 +1,110 @@
-// One question to a short-lived `codex app-server`, which alone knows how Codex resolves its configuration.
+// A short-lived `codex app-server`, which alone knows how Codex resolves its configuration.
 
 import { withDeadline } from "../../lib/abort.ts";
-import { isObject, type Json, tryParse } from "../../lib/json.ts";
+import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
 import { readLines } from "../../lib/lines.ts";
-import { startProgram } from "../../lib/programs.ts";
+import { startProgram, type Surroundings } from "../../lib/programs.ts";
 
 const DEADLINE_MS = 10_000;
-const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+
+/** For one request at a time. */
+export class AppServer {
+  readonly #process: ReturnType<typeof startProgram>;
+  readonly #closed: Promise<void>;
+  readonly #unread: JsonObject[] = [];
+  #failure?: Error;
+  #wake = (): void => {};
+  #lastId = 0;
+
+  constructor(
+    signal: AbortSignal,
+    command = "codex",
+    surroundings?: Surroundings,
+  ) {
+    const codex = this.#process = startProgram(
+      command,
+      ["app-server"],
+      signal,
+      surroundings,
+    );
+    const fail = (error: Error): void => {
+      this.#failure ??= error;
+      this.#wake();
+    };
+    codex.stdin.on("error", fail);
+    codex.on("error", fail).on(
+      "close",
+      () => fail(new Error("codex app-server ended without an answer")),
+    );
+    this.#closed = new Promise((done) => codex.on("close", () => done()));
+    readLines(codex.stdout, MAX_MESSAGE_BYTES, {
+      oversized: () => fail(new Error("its answer is too long")),
+      line: (text) => {
+        const message = tryParse(text);
+        if (isObject(message)) this.#unread.push(message);
+        this.#wake();
+      },
+    });
+  }
+
+  async greet(capabilities?: object): Promise<void> {
+    await this.request("initialize", {
+      clientInfo: { name: "tripod", version: "1" },
+      capabilities,
+    });
+    this.#send({ method: "initialized" });
+  }
+
+  /** A refusal's own words are its `cause`, since they may quote the configuration. */
+  async request(method: string, params: object): Promise<Json | undefined> {
+    const id = ++this.#lastId;
+    this.#send({ id, method, params });
+    const { error, result } = await this.#take((message) => message.id === id && !("method" in message));
+    if (error) {
+      throw new Error(`Codex refused ${method}`, {
+        cause: isObject(error) ? error.message : undefined,
+      });
+    }
+    return result;
+  }
+
+  /** The oldest one that has not been read. */
+  notification(): Promise<JsonObject> {
+    return this.#take((message) => "method" in message);
+  }
+
+  /** Resolves once the process has gone. */
+  close(): Promise<void> {
+    this.#process.stdin.end();
+    return this.#closed;
+  }
+
+  #send(message: object): void {
+    this.#process.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async #take(matches: (message: JsonObject) => boolean): Promise<JsonObject> {
+    while (true) {
+      const index = this.#unread.findIndex(matches);
+      if (index >= 0) return this.#unread.splice(index, 1)[0]!;
+      if (this.#failure) throw this.#failure;
+      await new Promise<void>((wake) => this.#wake = wake);
+    }
+  }
+}
 
 export function askCodex(
   method: string,
   params: object,
   cancelled: AbortSignal,
-  command = "codex",
+  command?: string,
 ): Promise<Json | undefined> {
-  return withDeadline(cancelled, DEADLINE_MS, (signal) =>
-    new Promise((resolve, reject) => {
-      const codex = startProgram(command, ["app-server"], signal);
-      const send = (message: object): void => void codex.stdin.write(`${JSON.stringify(message)}\n`);
-      codex.stdin.on("error", reject);
-      codex.on("error", reject).on("close", () => reject(new Error("codex app-server ended without an answer")));
-      readLines(codex.stdout, MAX_REPLY_BYTES, {
-        oversized: () => reject(new Error("its answer is too long")),
-        line(text) {
-          const reply = tryParse(text);
-          if (!isObject(reply) || "method" in reply) return;
-          if (reply.error) return reject(new Error(`Codex refused ${method}`));
-          if (reply.id === "question") {
-            codex.stdin.end();
-            return resolve(reply.result);
-          }
-          send({ method: "initialized" });
-          send({ id: "question", method, params });
-        },
-      });
-      send({ id: "hello", method: "initialize", params: { clientInfo: { name: "tripod", version: "1" } } });
-    }));
+  return withDeadline(cancelled, DEADLINE_MS, async (signal) => {
+    const server = new AppServer(signal, command);
+    await server.greet();
+    const result = await server.request(method, params);
+    void server.close();
+    return result;
+  });
 }

@@ -12,9 +12,12 @@ export const codex: Harness = {
     matches: ({ meta }) => typeof meta.threadId === "string" || isObject(meta[SANDBOX_STATE]),
     capabilities: { [SANDBOX_STATE]: {} },
     pluginFolderMark: MANIFEST_FOLDER,
+    // What is left of 80×24 beside the form's title, both choices and the keys.
+    promptRoom: { columns: 76, rows: 10 },
     load: async () => (await import("./dialect.ts")).createDialect,
   },
   headless: async (plugin) => (await import("./headless.ts")).createHeadless(plugin),
+  login: async () => (await import("./login/index.ts")).openLogin,
   installer: { load: () => import("./setup.ts") },
   build: () => import("./build.ts"),
 };

@@ -70,6 +70,7 @@ async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
   for (const name of environmentOf(plugin)) variables.set(name, await runtime.environment.get(name));
   const place = `the ${plugin.title.en} plugin's credential form`;
   return createHost(plugin, {
+    harness: "ipollowork",
     stored: () => form,
     place: () => place,
     variable: (name) => variables.get(name),

@@ -19,11 +19,26 @@ interface Ruling {
   obstacle?: Reason;
 }
 
+interface Standing {
+  /** The call says that it needs no person. */
+  waived: boolean;
+  /** Only a person can send it then. */
+  isOverBudget: boolean;
+}
+
 /** Returns once the consultation's draft, as it then stands, may be sent. Throws `NotSent` otherwise. */
-export async function approve(consultation: Consultation, waived: boolean, call: Call<Settings>): Promise<void> {
+export async function approve(
+  consultation: Consultation,
+  { waived, isOverBudget }: Standing,
+  call: Call<Settings>,
+): Promise<void> {
   const { setup, decision } = consultation;
   const { approvalMode: mode, reviewFallback } = setup.settings;
-  const { by, obstacle }: Ruling = mode === "manual" ? {} : await decideAlone(consultation, waived, call);
+  const { by, obstacle }: Ruling = mode === "manual"
+    ? {}
+    : isOverBudget
+    ? { obstacle: "budget" }
+    : await decideAlone(consultation, waived, call);
   if (by) {
     decision.by = by;
     return;
@@ -86,8 +101,14 @@ async function decideAlone(
 
 function remedyFor({ setup, decision: { mode } }: Consultation, obstacle: Reason | undefined, call: Call): string {
   if (obstacle !== "endpoint") {
-    const others = mode === "manual" ? ", or choose self or auto" : "";
-    return `To send without a person, the user (not you) can ${call.howToSet("approvalMode", "always")}${others}.`;
+    const inPerson = "The user (not you) can approve it in a session or terminal where they can be asked";
+    if (mode === "manual") {
+      return `${inPerson}, or let a reviewer model decide: ${call.howToSet("approvalMode", "auto")}.`;
+    }
+    if (obstacle === "noReviewer") return `The user (not you) can ${call.howToSet("reviewerProvider", "another")}.`;
+    return setup.settings.reviewFallback === "skip"
+      ? `To be asked in such a case, the user (not you) can ${call.howToSet("reviewFallback", "ask")}.`
+      : `${REASONS[obstacle ?? "tag"].en.replace(/:$/, ".")} ${inPerson}.`;
   }
   const step = call.hasOnlyFileSettings?.()
     ? `add ${endpointsOf(setup).map((one) => JSON.stringify(one)).join(" and ")} to the endpoints in ${pinsPath(call)}`

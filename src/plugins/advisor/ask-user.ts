@@ -7,7 +7,7 @@ import type { Language } from "../../lib/language.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Consultation } from "./consultation.ts";
 import type { Section } from "./draft.ts";
-import { FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
+import { briefQuestion, FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
 
 const MAX_PREVIEWS = 20;
 
@@ -19,12 +19,20 @@ export async function askUser(
   const { language } = user;
   let notice: string[] = [];
   for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
-    const facts = [...factsOf(consultation, reason, language), ...notice];
-    const { text, sections } = consultation.draft;
+    const { draft: { text, sections }, setup: { advisor: { model, service: { endpoint } } } } = consultation;
+    const bytes = byteLength(text);
+    const warnings = [...warningsOf(consultation, reason, language), ...notice];
+    const facts = [
+      `${WORDS.destination[language]} ${endpoint}`,
+      `${WORDS.model[language]} ${model}`,
+      `${WORDS.size[language]} ${bytes} ${WORDS.bytes[language]}`,
+      ...warnings,
+    ];
+    const brief = [briefQuestion(bytes, model, endpoint)[language], warnings.join(" · ")].filter(Boolean);
     // The arguments name no destination, and spell out no invisible character.
     const isInArguments = reason !== "endpoint" && visible(text) === text && sections.every(({ isRead }) => !isRead);
     const answer = await consultation.withPreview((textFile) =>
-      user.approve({ question: WORDS.question[language], facts, text, textFile, isInArguments })
+      user.approve({ question: WORDS.question[language], facts, brief, text, textFile, isInArguments })
     );
     if (answer !== "edit") return answer;
     const edited = await edit(sections, user);
@@ -39,17 +47,14 @@ export async function askUser(
   return "unanswered";
 }
 
-function factsOf(
-  { setup: { advisor }, draft, decision }: Consultation,
+function warningsOf(
+  { draft, decision }: Consultation,
   reason: Reason | undefined,
   language: Language,
 ): string[] {
   // Quoted, because the reviewer's words are a model's.
   const quoted = reason === "reviewer" ? ` ${JSON.stringify(clip(decision.reason ?? "", 200))}` : "";
   return [
-    `${WORDS.destination[language]} ${advisor.service.endpoint}`,
-    `${WORDS.model[language]} ${advisor.model}`,
-    `${WORDS.size[language]} ${byteLength(draft.text)} ${WORDS.bytes[language]}`,
     draft.masked.length > 0 && `${WORDS.masked[language]} ${draft.masked.join(", ")}`,
     draft.exposed.length > 0 && `${WORDS.exposed[language]} ${draft.exposed.join(", ")}`,
     reason && REASONS[reason][language] + quoted,
@@ -68,5 +73,5 @@ async function edit(sections: Section[], { editor, language }: User): Promise<Se
   const chosen = sections[await editor?.choose(WORDS.whatToChange[language], options) ?? -1];
   if (chosen?.role !== "field") return sections.filter((section) => section !== chosen);
   const text = await editor?.rewrite(WORDS.typeNew[language], chosen.text) ?? chosen.text;
-  return sections.map((section) => section === chosen ? { ...section, text } : section);
+  return sections.map((section) => section === chosen && text !== chosen.text ? { ...section, text } : section);
 }

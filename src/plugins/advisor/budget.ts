@@ -1,18 +1,24 @@
 // `maxCalls`. Each send claims the next numbered file, which only one process can create.
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import type { Call } from "../../core/host.ts";
-import { claimFile } from "../../lib/files.ts";
+import { claimFile, discardFile } from "../../lib/files.ts";
+import { namesIn } from "../../lib/homes.ts";
 import { NotSent } from "./outcome.ts";
 import { digest, stored } from "./records.ts";
 
 const HOUR_MS = 3_600_000;
+/** A slot from further ahead than this was claimed before the clock was set back. */
+const CLOCK_SLACK_MS = 60_000;
+/** Marks a slot that was given back. Deleting it would let two processes claim the same place in the count. */
+const REFUNDED = ".refunded";
 
 export class Budget {
   readonly folder: string;
   readonly #call: Call;
   readonly #maxCalls: number;
+  #slot?: string;
 
   constructor(call: Call, maxCalls: number) {
     const { id, named } = call.conversation;
@@ -22,42 +28,64 @@ export class Budget {
   }
 
   left(): number {
-    return stored(this.#call, () => this.#leftAfter(this.#lastSlot()));
+    return stored(this.#call, () => this.#survey().left);
   }
 
   assertLeft(): void {
-    if (this.left() === 0) throw this.#exhausted();
+    if (this.left() === 0) throw this.exhausted();
   }
 
   spend(requestId: string): void {
-    const spent = stored(this.#call, () => {
-      for (let last = this.#lastSlot(); this.#leftAfter(last) > 0; last++) {
-        if (claimFile(join(this.folder, String(last + 1)), requestId)) return true;
+    this.#slot = stored(this.#call, () => {
+      for (let now = this.#survey(); now.left > 0; now = this.#survey()) {
+        const slot = join(this.folder, String(now.last + 1));
+        if (!claimFile(slot, requestId)) continue;
+        // By the clock that will judge it, which a network drive does not share.
+        utimesSync(slot, new Date(Date.now()), new Date(Date.now()));
+        return slot;
       }
-      return false;
     });
-    if (!spent) throw this.#exhausted();
+    if (!this.#slot) throw this.exhausted();
   }
 
-  #lastSlot(): number {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names.reduce((last, name) => Math.max(last, Number(name) || 0), 0);
+  /** For a request that never left the machine. */
+  refund(): void {
+    try {
+      if (this.#slot) claimFile(this.#slot + REFUNDED, "");
+    } catch {
+      // The call stays spent, and its own failure is the one to report.
+    }
   }
 
-  #leftAfter(last: number): number {
-    if (this.#call.conversation.named) return Math.max(0, this.#maxCalls - last);
-    let recent = 0;
-    const sentAt = (slot: number): number =>
-      statSync(join(this.folder, String(slot)), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    while (recent < this.#maxCalls && Date.now() - sentAt(last - recent) < HOUR_MS) recent++;
-    return this.#maxCalls - recent;
-  }
-
-  #exhausted(): NotSent {
+  exhausted(): NotSent {
     const span = this.#call.conversation.named ? "this conversation" : "the past hour";
     return new NotSent(
       "budget_exhausted",
       `All ${this.#maxCalls} calls of ${span} are spent (maxCalls). Go on without the advisor.`,
     );
   }
+
+  /** Also deletes the slots that have run out, but for the last, from which the numbers go on. */
+  #survey(): { last: number; left: number } {
+    const names = new Set(namesIn(this.folder));
+    const slots = [...names].filter((name) => /^\d+$/.test(name));
+    const last = slots.reduce((most, name) => Math.max(most, Number(name)), 0);
+    let spent = 0;
+    for (const name of slots) {
+      const slot = join(this.folder, name);
+      const isRefunded = names.has(name + REFUNDED);
+      if (this.#call.conversation.named || isOfThisHour(slot)) {
+        spent += isRefunded ? 0 : 1;
+      } else if (Number(name) < last) {
+        (isRefunded ? [slot, slot + REFUNDED] : [slot]).forEach(discardFile);
+      }
+    }
+    return { last, left: Math.max(0, this.#maxCalls - spent) };
+  }
+}
+
+function isOfThisHour(slot: string): boolean {
+  const age = Date.now() -
+    (statSync(slot, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return age > -CLOCK_SLACK_MS && age < HOUR_MS;
 }

@@ -21,14 +21,22 @@ const SYSTEM =
   "recommendation, then give the reasons, the risks and how to verify it. Say what is missing rather than guess. " +
   "Be concise, and answer in the question's language. You cannot approve or authorise anything.";
 
-export async function consult(request: Request, call: Call<Settings>): Promise<Result> {
+/** What a command adds to a call. */
+export interface Asker {
+  /** A person asks, and what they approve themselves is outside the budget. */
+  isPerson?: boolean;
+  onSend?(model: string): void;
+  onText?(text: string): void;
+}
+
+export async function consult(request: Request, call: Call<Settings>, asker: Asker = {}): Promise<Result> {
   const identity = { id: digest(call.conversation.id, call.callId ?? crypto.randomUUID()), arguments: digest(request) };
   try {
     // A repeat of a call that is still under way waits for its result.
     return await oneAtATime(
       identity.id,
       call.signal,
-      async () => replay(identity, call) ?? await begin(identity, request, call),
+      async () => replay(identity, call) ?? await begin(identity, request, call, asker),
     );
   } catch (error) {
     if (!(error instanceof NotSent)) throw error;
@@ -44,27 +52,30 @@ function replay(identity: Identity, call: Call): Result | undefined {
   throw new NotSent("conflict", "This call id was used for another request, so nothing was sent. Make a new call.");
 }
 
-async function begin(identity: Identity, request: Request, call: Call<Settings>): Promise<Result> {
-  const setup = await currentSetup(call);
+async function begin(identity: Identity, request: Request, call: Call<Settings>, asker: Asker): Promise<Result> {
+  const setup = await currentSetup(call, call.signal);
   assertNotBlocked(call);
   const budget = new Budget(call, setup.settings.maxCalls);
-  budget.assertLeft();
+  const { approvalMode, reviewFallback } = setup.settings;
+  const mayPassBudget = asker.isPerson && call.user && (approvalMode === "manual" || reviewFallback === "ask");
+  if (!mayPassBudget) budget.assertLeft();
   const consultation = new Consultation(identity, await gather(request, setup, call), setup, call);
   consultation.claim();
 
   // One decision at a time, so that nobody is asked about a call that the budget will refuse.
   const cleared = oneAtATime(budget.folder, call.signal, async () => {
-    budget.assertLeft();
+    const isOverBudget = budget.left() === 0;
+    if (isOverBudget && !mayPassBudget) throw budget.exhausted();
     await assertStillAllowed(setup, call);
-    await approve(consultation, request.requires_human_approval === false, call);
+    await approve(consultation, { waived: request.requires_human_approval === false, isOverBudget }, call);
     await assertStillAllowed(setup, call);
     // In this order, so that a record that cannot be written costs no call.
     consultation.markSending();
-    budget.spend(identity.id);
+    if (!(asker.isPerson && consultation.decision.by === "person")) budget.spend(identity.id);
     return budget.left();
   });
   return await cleared.then(
-    async (callsLeft) => consultation.finish(await send(consultation, call.signal), callsLeft),
+    async (callsLeft) => consultation.finish(await send(consultation, call.signal, asker), callsLeft),
     (error) => {
       const cause = call.signal.aborted ? new NotSent("cancelled", "Cancelled before sending.") : error;
       if (cause instanceof NotSent) return consultation.finish(toOutcome(cause), budget.left());
@@ -105,7 +116,7 @@ function assertNotBlocked(call: Call): void {
 
 /** A decision can take minutes, and binds only the settings under which it was made. */
 async function assertStillAllowed(setup: Setup, call: Call<Settings>): Promise<void> {
-  const now = await currentSetup(call).catch(() => undefined);
+  const now = await currentSetup(call, call.signal).catch(() => undefined);
   if (!now || !isSameSetup(setup, now)) {
     throw new NotSent(
       "configuration_changed",
@@ -116,7 +127,9 @@ async function assertStillAllowed(setup: Setup, call: Call<Settings>): Promise<v
   call.signal.throwIfAborted();
 }
 
-function send({ setup: { advisor, settings }, draft }: Consultation, signal: AbortSignal): Promise<Outcome> {
+function send(consultation: Consultation, signal: AbortSignal, { onSend }: Asker): Promise<Outcome> {
+  const { setup: { advisor, settings }, draft } = consultation;
+  onSend?.(advisor.model);
   const { maxOutputTokens, maxOutputBytes, reasoningEffort: effort, timeoutMs } = settings;
   const request = { system: SYSTEM, prompt: draft.text, maxTokens: maxOutputTokens || undefined, effort };
   return collectReply(advisor, request, { timeoutMs, maxBytes: maxOutputBytes || MAX_OUTPUT_BYTES }, signal);

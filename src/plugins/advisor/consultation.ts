@@ -1,13 +1,14 @@
 // One request on its way: its draft, the decision on it, and the record that follows both.
 
+import process from "node:process";
 import type { Call } from "../../core/host.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
-import { visible } from "../../lib/text.ts";
+import { clip, visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
 import { compose, type Draft, type Masking, type Section } from "./draft.ts";
 import { type Decision, NotSent, type Outcome, type Result } from "./outcome.ts";
-import { type ConsultationRecord, digest, RECORD_VERSION, recordPath, stored } from "./records.ts";
+import { type ConsultationRecord, digest, previewPath, RECORD_VERSION, recordPath, stored } from "./records.ts";
 
 export interface Identity {
   id: string;
@@ -36,6 +37,9 @@ export class Consultation {
   readonly #masking: Masking;
   readonly #path: string;
   readonly #created = new Date().toISOString();
+  /** By the section's title, so that a later edit of a field replaces an earlier one. */
+  readonly #edits = new Map<string, string>();
+  #sentAt?: number;
 
   constructor(identity: Identity, sections: Section[], setup: Setup, call: Call) {
     const { approvalMode: mode, maxInputBytes: maxBytes } = setup.settings;
@@ -60,8 +64,13 @@ export class Consultation {
   }
 
   revise(sections: Section[]): void {
-    const earlier = this.draft.masked;
+    const { masked: earlier, sections: before } = this.draft;
     this.draft = compose(sections, this.#masking);
+    for (const { role, title } of before.filter((section) => !sections.includes(section))) {
+      const text = this.draft.sections.find((section) => section.title === title)?.text ?? "";
+      const change = role === "field" ? `rewrote ${title} as ${JSON.stringify(clip(text, 2000))}` : `dropped ${title}`;
+      this.#edits.set(title, `The user ${change}`);
+    }
     // Masked text gives no second finding, but its warning still holds.
     this.draft.masked = [
       ...new Set([...earlier.filter((kind) => this.draft.text.includes(`:${kind}]`)), ...this.draft.masked]),
@@ -69,7 +78,7 @@ export class Consultation {
   }
 
   async withPreview<T>(show: (path: string) => Promise<T>): Promise<T> {
-    const path = this.#path.replace(/json$/, "txt");
+    const path = previewPath(this.#call.dataDir(), this.#identity.id);
     stored(this.#call, () => writeAtomically(path, `${visible(this.draft.text)}\n`));
     try {
       return await show(path);
@@ -80,6 +89,7 @@ export class Consultation {
 
   markSending(): void {
     stored(this.#call, () => writeAtomically(this.#path, this.#unfinished("sending")));
+    this.#sentAt = performance.now();
   }
 
   finish(outcome: Outcome, callsLeft: number): Result {
@@ -98,6 +108,18 @@ export class Consultation {
     return this.#masking.knownKeys.reduce((rest, key) => rest.replaceAll(key, "[REDACTED:api key]"), text);
   }
 
+  /** Passes a reply on piece by piece, holding back an end that may be the start of a key. */
+  relay(show: (text: string) => void): (piece: string) => void {
+    let held = "";
+    return (piece) => {
+      const text = this.withoutKey(held + piece);
+      let end = Math.max(0, text.length - Math.max(0, ...this.#masking.knownKeys.map(({ length }) => length)));
+      while (end < text.length && !this.#masking.knownKeys.some((key) => key.startsWith(text.slice(end)))) end++;
+      held = text.slice(end);
+      show(text.slice(0, end));
+    };
+  }
+
   #resultOf({ status, text, ...rest }: Outcome): Result {
     const masked = this.draft.masked.length > 0 ? this.draft.masked : undefined;
     return {
@@ -108,6 +130,7 @@ export class Consultation {
       model: this.setup.advisor.model,
       approval: this.decision,
       masked,
+      edited: this.#edits.size > 0 ? [...this.#edits.values()] : undefined,
     };
   }
 
@@ -122,6 +145,10 @@ export class Consultation {
       conversation: digest(this.#call.conversation.id),
       arguments: this.#identity.arguments,
       stage,
+      pid: stage === "done" ? undefined : process.pid,
+      harness: this.#call.harness,
+      project: this.#call.workspace,
+      duration_ms: this.#sentAt && Math.round(performance.now() - this.#sentAt),
       endpoint: this.setup.advisor.service.endpoint,
       text: this.draft.text,
       result,

@@ -1,10 +1,12 @@
 // Which services the settings name, for the advisor and for its reviewer.
 
 import type { Host, Secret } from "../../core/host.ts";
+import type { Login } from "../../core/login.ts";
 import type { ModelService } from "../../core/models.ts";
+import { messageOf } from "../../lib/errors.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
 import { NotSent } from "./outcome.ts";
-import type { Settings } from "./settings.ts";
+import { fields, type Settings } from "./settings.ts";
 
 export interface Destination {
   service: ModelService;
@@ -15,58 +17,99 @@ export interface Destination {
 export interface Setup {
   settings: Settings;
   key?: Secret;
+  /** Where the advisor runs through a harness's own login. */
+  login?: Login;
   advisor: Destination;
   /** Only in `auto`, and only if its service exists. */
   reviewer?: Destination;
 }
 
-export async function currentSetup(host: Host<Settings>): Promise<Setup> {
-  const setup = setupOf(host);
-  const { provider, baseUrl } = setup.settings;
-  if ((provider && host.models) || !baseUrl) return setup;
-  const key = await host.secret("apiKey");
-  if (key && isCleartext(new URL(baseUrl))) {
+/** A login's destination is known only once its harness has been asked. */
+type Route = { model: string } & ({ service: ModelService; isHttp?: boolean } | { login: Login });
+
+export async function currentSetup(host: Host<Settings>, signal: AbortSignal): Promise<Setup> {
+  const settings = host.settings();
+  const route = routeOf(host, settings);
+  if ("login" in route) {
+    const { login, model } = route;
+    return { ...setupWith(host, settings, { service: await open(login, host, signal), model }), login };
+  }
+  const key = route.isHttp ? await host.secret("apiKey") : undefined;
+  if (!key) return setupWith(host, settings, route);
+  if (isCleartext(new URL(route.service.endpoint))) {
     throw new NotSent(
       "not_configured",
       `The key is not sent over plain HTTP. The user can ${host.howToSet("baseUrl", "<https URL>")}.`,
     );
   }
-  return setupOf(host, setup.settings, key);
+  return { ...setupWith(host, settings, { ...route, service: overHttp(settings, key) }), key };
+}
+
+/** The set-up without its key. Undefined where only a harness can tell the destination. */
+export function knownSetup(host: Host<Settings>, settings: Settings): Setup | undefined {
+  const route = routeOf(host, settings);
+  return "login" in route ? undefined : setupWith(host, settings, route);
 }
 
 /** Throws `NotSent` while the advisor is off or not set up. */
-export function setupOf(host: Host<Settings>, settings: Settings = host.settings(), key?: Secret): Setup {
-  const { enabled, provider, baseUrl, protocol, model, approvalMode, reviewerProvider, reviewerModel } = settings;
-  const missing = (cause: string, key: string, value: string): NotSent =>
-    new NotSent("not_configured", `${cause}. The user can ${host.howToSet(key, value)}.`);
+export function routeOf(host: Host<Settings>, settings: Settings): Route {
+  const { enabled, provider, baseUrl, protocol, model } = settings;
   if (!enabled) throw new NotSent("disabled", `The advisor is off. The user can ${host.howToSet("enabled", "true")}.`);
-
-  let service: ModelService | undefined;
-  if (provider && host.models) {
-    service = host.models.open(provider);
-    if (!service) throw missing(`There is no model service ${provider}`, "provider", "another");
-  } else if (baseUrl) {
-    service = {
-      endpoint: new URL(baseUrl).href.replace(/\/+$/, ""),
-      async *stream(request, signal) {
-        yield* (await import("./http-model.ts")).streamOverHttp(
-          { protocol, baseUrl, key: key?.value, workspace: settings.anthropicWorkspace },
-          request,
-          signal,
-        );
-      },
-    };
-  } else {
-    const cause = "The advisor is not set up";
-    throw host.models ? missing(cause, "provider", "a service") : missing(cause, "baseUrl", "<url>");
+  const missing = (cause: string, key: string, value: string, otherwise = ""): NotSent =>
+    new NotSent("not_configured", `${cause}. The user can ${host.howToSet(key, value)}${otherwise}.`);
+  function withModel<T>(way: T): T & { model: string } {
+    if (!model) throw missing("The advisor has no model", "model", "<id>");
+    return { ...way, model };
   }
-  if (!model) throw missing("The advisor has no model", "model", "<id>");
 
+  if (provider && host.models) {
+    const service = host.models.open(provider);
+    if (!service) throw missing(`There is no model service ${provider}`, "provider", "another");
+    return withModel({ service });
+  }
+  const namesNoOther = !baseUrl && protocol === fields.protocol.default;
+  const login = host.logins?.[namesNoOther ? host.harness ?? "" : protocol];
+  if (login) return withModel({ login });
+  if (baseUrl) return withModel({ service: overHttp(settings), isHttp: true });
+
+  const cause = "The advisor is not set up";
+  if (host.models) throw missing(cause, "provider", "a service");
+  const logins = Object.entries(host.logins ?? {}).map(([id, { title }]) =>
+    `, or set protocol to ${id} for ${title}'s own login`
+  );
+  throw missing(cause, "baseUrl", "<url>", logins.join(""));
+}
+
+function overHttp({ protocol, baseUrl = "", anthropicWorkspace: workspace }: Settings, key?: Secret): ModelService {
+  return {
+    endpoint: new URL(baseUrl).href.replace(/\/+$/, ""),
+    async *stream(request, signal) {
+      yield* (await import("./http-model.ts")).streamOverHttp(
+        { protocol, baseUrl, key: key?.value, workspace },
+        request,
+        signal,
+      );
+    },
+  };
+}
+
+async function open({ title, load }: Login, host: Host, signal: AbortSignal): Promise<ModelService> {
+  try {
+    return await (await load())(signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    const instead = `To do without it, the user can unset protocol and ${host.howToSet("baseUrl", "<url>")}.`;
+    throw new NotSent("not_configured", `${title}'s own login cannot be used: ${messageOf(error)}. ${instead}`);
+  }
+}
+
+function setupWith(host: Host<Settings>, settings: Settings, { service, model }: Destination): Setup {
+  const { approvalMode, reviewerProvider, reviewerModel } = settings;
   const reviewing = reviewerProvider ? host.models?.open(reviewerProvider) : service;
   const reviewer = approvalMode === "auto" && reviewing
     ? { service: reviewing, model: reviewerModel ?? model }
     : undefined;
-  return { settings, key, advisor: { service, model }, reviewer };
+  return { settings, advisor: { service, model }, reviewer };
 }
 
 export function endpointsOf({ advisor, reviewer }: Setup): string[] {

@@ -3,9 +3,8 @@
 
 import { definePlugin } from "../../core/plugin.ts";
 import { defineTool } from "../../core/tool.ts";
-import { messageOf } from "../../lib/errors.ts";
 import { PROXY_VARIABLES } from "../../lib/http/endpoint.ts";
-import { currentSetup, setupOf } from "./destination.ts";
+import { routeOf } from "./destination.ts";
 import { pinAnew } from "./pin.ts";
 import { RequestSchema } from "./request.ts";
 import { fields } from "./settings.ts";
@@ -33,30 +32,43 @@ export default definePlugin({
   })],
   skill,
   guidance(host) {
-    const { maxCalls } = setupOf(host).settings;
+    const settings = host.settings();
+    routeOf(host, settings);
     return "Call ask_advisor for a stronger model's opinion after two failed attempts, or before a choice that is costly " +
-      `to undo. You have ${maxCalls} calls. Send a sharp question and the least evidence, and verify the advice.`;
+      `to undo. You have ${settings.maxCalls} calls. Send a sharp question and the least evidence, and verify the advice.`;
   },
   onSettingChosen(key, host) {
     if (key === "approvalMode") pinAnew(host);
   },
   commands: [{
+    name: "ask",
+    operands: ["<question…>"],
+    options: { "diff": "", "file": "path[:from-to]…", "follow-up": "id" },
+    summary: "Ask the advisor yourself, under the same approval policy.",
+    details: `  --diff       Add the uncommitted changes.
+  --file       Add a file, some of its lines, a folder or a quoted glob. "-" adds stdin.
+  --follow-up  Add an earlier exchange that began in this folder.
+
+Example: ask "Is this safe to ship?" --diff --file src/db.ts:40-90
+
+Only the advice goes to stdout. Approval takes a terminal: piped input gives none.`,
+    run: async (invocation) => (await import("./ask.ts")).ask(invocation),
+  }, {
     name: "log",
     operands: ["[id]"],
-    summary: "List the consultations, or show one.",
-    run: async ({ operands: [id], allDataDirs }) => ({ text: (await import("./log.ts")).log(id, await allDataDirs()) }),
+    options: { since: "7d|date", all: "", json: "" },
+    summary: "List the newest consultations with their totals, or show one.",
+    run: async ({ operands: [id], options, allDataDirs }) => ({
+      text: (await import("./log.ts")).log(id, options, await allDataDirs()),
+    }),
+  }, {
+    name: "prune",
+    operands: ["<days>"],
+    summary: "Delete the records that are older than that, in every harness.",
+    run: async ({ operands: [days = ""], allDataDirs }) => ({
+      text: (await import("./log.ts")).prune(days, await allDataDirs()),
+    }),
   }],
-  async diagnose(host) {
-    try {
-      const { advisor, key, settings } = await currentSetup(host);
-      const keyText = key ? `the key from ${key.source}` : "no key, which only a local server accepts";
-      return [{
-        ok: true,
-        text:
-          `Asks ${advisor.model} at ${advisor.service.endpoint} with ${keyText}; approvalMode is ${settings.approvalMode}.`,
-      }];
-    } catch (error) {
-      return [{ ok: false, text: messageOf(error) }];
-    }
-  },
+  diagnose: async (host) => (await import("./check.ts")).diagnose(host),
+  checkOnline: async (host, signal) => (await import("./check.ts")).checkOnline(host, signal),
 });

@@ -46,6 +46,8 @@ export interface Result extends Outcome {
   model?: string;
   approval?: Decision;
   masked?: string[];
+  /** What the person changed before approving, so that the model knows which request the advice answers. */
+  edited?: string[];
   calls_left?: number;
 }
 

@@ -6,14 +6,14 @@ import { join } from "node:path";
 import type { Host } from "../../core/host.ts";
 import { hasCode, writeAtomically } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
-import { endpointsOf, type Setup, setupOf } from "./destination.ts";
+import { endpointsOf, knownSetup, type Setup } from "./destination.ts";
 import { NotSent } from "./outcome.ts";
 import type { Settings } from "./settings.ts";
 
 /** Format 1 has `endpoints` too. */
 interface Pins {
   endpoints: string[];
-  /** A mode that was chosen before there was an endpoint. Its first use pins. */
+  /** A mode that was chosen before its endpoint was known. Its first use pins. */
   awaiting?: string;
 }
 
@@ -36,14 +36,20 @@ export function pinAnew(host: Host<Settings>): void {
   try {
     const settings = host.settings();
     if (settings.approvalMode === "manual") return;
-    try {
-      pin(host, setupOf(host, { ...settings, enabled: true }));
-    } catch (error) {
-      if (!(error instanceof NotSent)) throw error;
-      writePins(host, { endpoints: readPins(host)?.endpoints ?? [], awaiting: settings.approvalMode });
-    }
+    const setup = setupIfKnown(host, { ...settings, enabled: true });
+    if (setup) pin(host, setup);
+    else writePins(host, { endpoints: readPins(host)?.endpoints ?? [], awaiting: settings.approvalMode });
   } catch {
     // A bad setting, or no place to write, which the next call reports.
+  }
+}
+
+function setupIfKnown(host: Host<Settings>, settings: Settings): Setup | undefined {
+  try {
+    return knownSetup(host, settings);
+  } catch (error) {
+    if (error instanceof NotSent) return undefined;
+    throw error;
   }
 }
 

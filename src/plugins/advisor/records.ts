@@ -1,14 +1,20 @@
 // The record of each consultation: `records/<request id>.json`, private, and on disk before anything is sent.
 
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
 import type { Host } from "../../core/host.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { hasCode } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
 import { NotSent, type Result } from "./outcome.ts";
 
 export const RECORD_VERSION = 1;
+
+const ID = /^[0-9a-f]{16}$/;
+/** No call lasts this long, so by then its process id is another program's. */
+const MAX_OPEN_MS = 86_400_000;
 
 export interface ConsultationRecord {
   version: typeof RECORD_VERSION;
@@ -18,6 +24,13 @@ export interface ConsultationRecord {
   arguments: string;
   /** "sending" is written before the request leaves. Left in that stage, nobody knows whether it arrived. */
   stage: "deciding" | "sending" | "done";
+  /** The process that works on it, until it is done. */
+  pid?: number;
+  harness?: string;
+  /** The workspace. */
+  project?: string;
+  /** From sending to the reply's end. */
+  duration_ms?: number;
   endpoint: string;
   /** Exactly what was, or would have been, sent. */
   text: string;
@@ -28,20 +41,39 @@ export function digest(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
 
-export function recordsFolder(dataDir: string): string {
-  return join(dataDir, "records");
+export function recordIds(dataDir: string): string[] {
+  const folder = join(dataDir, "records");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -5)).filter((id) => ID.test(id));
 }
 
 export function recordPath(dataDir: string, id: string): string {
-  return join(recordsFolder(dataDir), `${id}.json`);
+  return join(dataDir, "records", `${id}.json`);
+}
+
+/** Holds the text while a person decides. */
+export function previewPath(dataDir: string, id: string): string {
+  return recordPath(dataDir, id).replace(/json$/, "txt");
 }
 
 export function readRecord(dataDir: string, id: string): ConsultationRecord | "unreadable" | undefined {
   const path = recordPath(dataDir, id);
-  if (!/^[0-9a-f]{16}$/.test(id) || !existsSync(path)) return undefined;
+  if (!ID.test(id) || !existsSync(path)) return undefined;
   const record = tryParse(readFileSync(path, "utf8"));
-  const isWhole = isObject(record) && record.version === RECORD_VERSION && isObject(record.result);
+  const isWhole = isObject(record) && record.version === RECORD_VERSION && isObject(record.result) &&
+    typeof record.text === "string" && !Number.isNaN(Date.parse(String(record.created)));
   return isWhole ? record as unknown as ConsultationRecord : "unreadable";
+}
+
+export function isUnderWay({ stage, pid, created }: ConsultationRecord): boolean {
+  if (stage === "done" || !pid || Date.now() - Date.parse(created) > MAX_OPEN_MS) return false;
+  try {
+    // Signal 0 only asks whether the process is there.
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return hasCode(error, "EPERM");
+  }
 }
 
 /** Runs a step on the data folder; if it fails, nothing may be sent. */

@@ -17,6 +17,7 @@ export const fields = {
     kind: "choice",
     default: "openai",
     fromEnv: { name: "ADVISOR_PROTOCOL" },
+    takesLogins: true,
     shownOn: "elsewhere",
     label: { en: "Protocol", zh: "协议" },
     options: {

@@ -11,6 +11,7 @@ export const REASONS = {
   finding: { en: "The request held credentials or personal data.", zh: "请求中含有凭据或个人信息。" },
   tag: { en: "The call did not say requires_human_approval: false.", zh: "主模型没有声明此请求无需批准。" },
   noReviewer: { en: "The reviewer's service does not exist.", zh: "审核模型服务不存在。" },
+  budget: { en: "The calls of this hour are spent.", zh: "本小时的调用次数已用完。" },
   reviewer: { en: "The reviewer did not allow it:", zh: "审核模型未放行：" },
 } satisfies Record<string, Text>;
 
@@ -30,6 +31,13 @@ export const WORDS = {
   drop: { en: "Drop", zh: "移除" },
   typeNew: { en: "Type the text that replaces this.", zh: "请输入用来替换的内容。" },
 } satisfies Record<string, Text>;
+
+export function briefQuestion(bytes: number, model: string, endpoint: string): Text {
+  return {
+    en: `Send this request (${bytes} bytes) to ${model}, ${endpoint}?`,
+    zh: `把这个请求（${bytes} 字节）发送给 ${model}（${endpoint}）吗？`,
+  };
+}
 
 export const FIELD_NAMES: Record<string, Text> = {
   Question: { en: "the question", zh: "问题" },

@@ -103,6 +103,11 @@ export default definePlugin({
   async diagnose(host) {
     const { url, key, obstacle } = await findRoute(host);
     const text = `Requests go to ${url.href} ${key ? `with the key from ${key.source}` : "with no key"}.`;
-    return [{ ok: !obstacle, text: obstacle?.message ?? `${text} To verify that: call jev_check_connection` }];
+    return [{ ok: !obstacle, text: obstacle?.message ?? `${text} To verify that: doctor --online` }];
+  },
+  async checkOnline(host, signal) {
+    const { checkConnection } = await import("./evaluate.ts");
+    const { model, ms } = await checkConnection({ ...host, signal, conversation: { id: "check", named: false } });
+    return `${model ?? "The service"} answered in ${ms} ms.`;
   },
 });

@@ -62,7 +62,7 @@ suite("iPolloWork service", (test) => {
     const service = await signedService(box, "advisor", { form });
     const refused = await service.call("ask-advisor", { question: "Why?" });
     assert.is(refused.status, "review_required");
-    assert.match(refused.message, /approvalMode to always in .*credential form/);
+    assert.match(refused.message, /approvalMode to auto in .*credential form/);
 
     await service.save({ ...form, approvalMode: "always" });
     box.write("a.txt", "evidence");

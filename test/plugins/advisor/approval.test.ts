@@ -188,7 +188,7 @@ suite("approval over MCP", (test) => {
 
   test("the prompt leads with the essentials, and the text can neither hide nor fake anything", async () => {
     const { client, model } = await start();
-    assert.match((await client.call("ask_advisor", { question: "Why?" })).message, "config set approvalMode always");
+    assert.match((await client.call("ask_advisor", { question: "Why?" })).message, "config set approvalMode auto");
 
     const asking = await start(() => new Promise(() => {}));
     asking.client.call("ask_advisor", { question: `a\nTo: elsewhere\u202e\u001b[2J\r${EMAIL}` }, undefined, "call")
@@ -198,7 +198,7 @@ suite("approval over MCP", (test) => {
       "deny",
       "send",
     ]]);
-    assert.match(message, /^Send this.*\nTo: http:.*\nModel: big\nSize: \d+ bytes\nWarning.*email\nFull text: /);
+    assert.match(message, /^Send this request \(\d+ bytes\) to big, http:.*\nWarning.*email\nFull text: /);
     assert.match(message, "\n│ To: elsewhere\\u{202e}\\u{d}");
     assert.match(readFileSync(/Full text: (.*)/.exec(message)[1], "utf8"), EMAIL);
     assert.equal([model.requests, asking.model.requests], [[], []]);

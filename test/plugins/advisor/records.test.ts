@@ -94,7 +94,10 @@ suite("the advisor's records", (test) => {
     const { status, request_id, calls_left } = JSON.parse((await askOnce()).stdout);
     assert.equal([status, calls_left], ["ok", 0]);
 
-    assert.match((await box.cli("advisor", ["log"])).stdout, `${request_id}  ok  always  big  Later?`);
+    assert.match(
+      (await box.cli("advisor", ["log"])).stdout,
+      new RegExp(`${request_id} +ok +always +policy +big +120 +30 .*Later`),
+    );
     assert.match((await box.cli("advisor", ["log", request_id])).stdout, /Later\?[^]*Use a \\u\{1b\}\[2Jlock/);
   });
 });

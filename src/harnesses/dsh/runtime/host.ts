@@ -17,6 +17,7 @@ import type { Context } from "./services.ts";
 
 export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
   return createHost(plugin, {
+    harness: "dsh",
     stored: () => withoutSecrets(plugin, stored()),
     place: () => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx),
     variable: (name) => trustedVariable(ctx, name),

@@ -1,0 +1,42 @@
+// A second model through a harness's own login, which takes no second key and serves from any other harness too.
+
+import type { Field, Labelled } from "./fields.ts";
+import type { ModelService } from "./models.ts";
+
+/**
+ * Finds where the login's requests go, and sends nothing. The service's model gets the request and nothing else of the
+ * user's. Where that cannot be held to, this throws the cause and the next step.
+ */
+export type OpenLogin = (signal: AbortSignal) => Promise<ModelService>;
+
+export interface Login {
+  /** The harness's. */
+  title: string;
+  load(): Promise<OpenLogin>;
+}
+
+/** By the harness's id. */
+export type Logins = Record<string, Login>;
+
+/** The plugin with the harnesses' logins, both to lend and as the further options of a choice that takes them. */
+export function withLogins<
+  P extends { fields: Record<string, Field>; logins?: Logins },
+>(
+  plugin: P,
+  harnesses: { id: string; title: string; login?: Login["load"] }[],
+): P {
+  const logins: Logins = {};
+  const options: Record<string, Labelled> = {};
+  for (const { id, title, login } of harnesses) {
+    if (!login) continue;
+    logins[id] = { title, load: login };
+    options[id] = {
+      label: { en: `${title}'s own login`, zh: `${title} 自己的登录` },
+    };
+  }
+  const fields = Object.entries(plugin.fields).map(([key, field]) => [
+    key,
+    field.kind === "choice" && field.takesLogins ? { ...field, options: { ...field.options, ...options } } : field,
+  ]);
+  return { ...plugin, logins, fields: Object.fromEntries(fields) };
+}

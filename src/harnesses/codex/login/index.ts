@@ -1,0 +1,79 @@
+// A model through Codex's own login or provider, with no tools and nothing of the user's but the request.
+
+import type { ModelEvent, ModelRequest, ModelService } from "../../../core/models.ts";
+import { messageOf } from "../../../lib/errors.ts";
+import { clip } from "../../../lib/text.ts";
+import { AppServer } from "../app-server.ts";
+import { type Models, PrivateHome } from "./private-home.ts";
+import { findProvider, type Provider, secretsOf } from "./provider.ts";
+import { rehearse } from "./rehearsal.ts";
+import { eventsOf, startThread, startTurn } from "./turn.ts";
+
+export async function openLogin(signal: AbortSignal): Promise<ModelService> {
+  const provider = await findProvider(signal);
+  const { origin, pathname } = new URL(provider.table.base_url);
+  return {
+    endpoint: `Codex at ${origin}${pathname.replace(/\/+$/, "")}`,
+    stream: (request, signal) => stream(provider, request, signal),
+  };
+}
+
+async function* stream(
+  provider: Provider,
+  asked: ModelRequest,
+  signal: AbortSignal,
+): AsyncIterable<ModelEvent> {
+  const home = new PrivateHome();
+  const done = new AbortController();
+  let server: AppServer | undefined;
+  try {
+    const models = await home.furnish(provider, signal);
+    const request = {
+      ...asked,
+      prompt: asked.prompt.toWellFormed(),
+      effort: effortOf(asked, models),
+    };
+    server = new AppServer(
+      AbortSignal.any([signal, done.signal]),
+      "codex",
+      home.surroundings,
+    );
+    await server.greet({ experimentalApi: true });
+    await rehearse(server, provider.table.name, request);
+    const thread = await startThread(server, provider.table, request);
+    await startTurn(server, thread, request);
+    yield* eventsOf(server, thread);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new Error(describe(error, provider));
+  } finally {
+    done.abort();
+    await server?.close();
+    home.remove();
+  }
+}
+
+function effortOf(
+  { model, effort, thinkLeast }: ModelRequest,
+  models: Models,
+): string | undefined {
+  return thinkLeast
+    ? models.find(({ slug }) => slug === model)?.supported_reasoning_levels[0]
+      ?.effort
+    : effort;
+}
+
+function describe(error: unknown, provider: Provider): string {
+  const words = [messageOf(error), (error as Error).cause].filter((part) => typeof part === "string").join(": ");
+  // A refusal of the key tends to quote a part of it.
+  if (/\bstatus 401\b/.test(words)) {
+    return "Codex's login or key was refused (HTTP 401)";
+  }
+  return clip(
+    secretsOf(provider).reduce(
+      (rest, secret) => rest.replaceAll(secret, "[REDACTED]"),
+      words,
+    ),
+    400,
+  );
+}

@@ -1,0 +1,70 @@
+// `ask`: a person's own question, under the same policy as a model's.
+
+import { existsSync } from "node:fs";
+import process from "node:process";
+import type { Invocation, Output } from "../../core/command.ts";
+import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
+import { parseArguments } from "../../lib/arguments.ts";
+import { UsageError } from "../../lib/errors.ts";
+import { readStdin } from "../../lib/stdin.ts";
+import { visible } from "../../lib/text.ts";
+import { consult } from "./consult.ts";
+import { RequestSchema } from "./request.ts";
+import type { Settings } from "./settings.ts";
+import { LiveAdvice, terminalUser } from "./terminal.ts";
+
+export async function ask(
+  { host, operands, options }: Invocation<Settings>,
+): Promise<Output> {
+  const files = await Promise.all(
+    [options.file ?? []].flat().map((name) => evidenceOf(String(name))),
+  );
+  const request = parseArguments(RequestSchema, {
+    question: operands.join(" "),
+    evidence: [...(options.diff ? [{ kind: "diff" }] : []), ...files],
+    follow_up: options["follow-up"],
+  });
+  if (!request.ok) throw new UsageError(`${request.faults.join("; ")}.`);
+
+  const interrupted = new AbortController();
+  process.once("SIGINT", () => interrupted.abort());
+  const { signal } = interrupted;
+  const workspace = process.cwd();
+  const conversation = { id: `command line in ${workspace}`, named: false };
+  const live = new LiveAdvice();
+  const { status, text, message, request_id } = await consult(
+    request.value,
+    { ...host, signal, conversation, workspace, user: terminalUser(signal) },
+    {
+      isPerson: true,
+      onSend: (model) => live.wait(model),
+      onText: (text) => live.add(text),
+    },
+  );
+  live.finish(text);
+  if (message) {
+    console.error(
+      visible(status === "ok" ? message : `Error (${status}): ${message}`),
+    );
+  }
+  if (text && process.stderr.isTTY) {
+    console.error(`\nTo go on from here, add: --follow-up ${request_id}`);
+  }
+  return { text: "", failed: status !== "ok" };
+}
+
+/** `path`, `path:40`, `path:40-90`, `path:40-`, or `-` for stdin. */
+async function evidenceOf(name: string): Promise<object> {
+  if (name === "-") {
+    return { kind: "text", text: await readStdin(MAX_MESSAGE_BYTES) };
+  }
+  const [, source, first, dash, last] = /^(.+):(\d+)(-(\d+)?)?$/.exec(name) ??
+    [];
+  if (!source || existsSync(name)) return { kind: "file", source: name };
+  return {
+    kind: "file",
+    source,
+    start_line: first,
+    end_line: dash ? last : first,
+  };
+}

@@ -1,0 +1,46 @@
+// What `doctor` says of the advisor, without and with a request.
+
+import type { Finding } from "../../core/command.ts";
+import type { Host } from "../../core/host.ts";
+import { currentSetup } from "./destination.ts";
+import { collectReply } from "./reply.ts";
+import type { Settings } from "./settings.ts";
+
+/** Fixed, and so in no need of approval or a record. */
+const PROBE = {
+  system: "This is a connection test.",
+  prompt: "Reply with OK.",
+  maxTokens: 1024,
+  thinkLeast: true,
+};
+const LIMITS = { timeoutMs: 60_000, maxBytes: 1024 };
+
+export async function diagnose(host: Host<Settings>): Promise<Finding[]> {
+  const { advisor, key, login, settings } = await currentSetup(
+    host,
+    new AbortController().signal,
+  );
+  const keyText = key ? `the key from ${key.source}` : "no key, which only a local server accepts";
+  const how = `${login ? "through" : "at"} ${advisor.service.endpoint} with ${login ? "its own login" : keyText}`;
+  return [{
+    ok: true,
+    text: `Asks ${advisor.model} ${how}; approvalMode is ${settings.approvalMode}.`,
+  }];
+}
+
+export async function checkOnline(
+  host: Host<Settings>,
+  signal: AbortSignal,
+): Promise<string> {
+  const { advisor } = await currentSetup(host, signal);
+  const started = performance.now();
+  const { status, message } = await collectReply(
+    advisor,
+    PROBE,
+    LIMITS,
+    signal,
+  );
+  // A model that only thought has still taken the address, the key and its name.
+  if (status !== "ok" && status !== "empty_reply") throw new Error(message);
+  return `${advisor.model} answered in ${Math.round(performance.now() - started)} ms.`;
+}

@@ -1,0 +1,76 @@
+// A person at a terminal: asking them, and showing advice as it comes. Only the advice goes to stdout.
+
+import process from "node:process";
+import { createInterface } from "node:readline/promises";
+import { quoted, type User } from "../../core/user.ts";
+import { clip, visible } from "../../lib/text.ts";
+
+const CLEAR_LINE = "\r\u001b[K";
+
+/** Undefined unless a person both sees the prompt and types the answer. */
+export function terminalUser(signal: AbortSignal): User | undefined {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  return {
+    language: "en",
+    async approve({ question, facts, text }) {
+      // The facts last, where a long text cannot push them out of sight.
+      process.stderr.write(
+        `${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `,
+      );
+      const lines = createInterface({
+        input: process.stdin,
+        terminal: false,
+        signal,
+      });
+      for await (const line of lines) {
+        lines.close();
+        return /^y(es)?$/i.test(line.trim()) ? "send" : "deny";
+      }
+      process.stderr.write("\n");
+      return "unanswered";
+    },
+  };
+}
+
+export class LiveAdvice {
+  #shown = "";
+  #ticker?: ReturnType<typeof setInterval>;
+
+  /** Counts the seconds until the first words. */
+  wait(model: string): void {
+    if (!process.stderr.isTTY) return;
+    const started = performance.now();
+    const tick = (): void => {
+      const seconds = Math.round((performance.now() - started) / 1000);
+      process.stderr.write(
+        `${CLEAR_LINE}Waiting for ${visible(clip(model, 50))}… ${seconds} s`,
+      );
+    };
+    tick();
+    this.#ticker = setInterval(tick, 1000);
+  }
+
+  add(text: string): void {
+    if (!process.stdout.isTTY || !text) return;
+    this.#stopWaiting();
+    this.#shown += text;
+    process.stdout.write(visible(text));
+  }
+
+  /** Writes what is still missing of the finished advice. A pipe gets all of it now, unchanged. */
+  finish(advice: string): void {
+    this.#stopWaiting();
+    // What looked like advice may turn out to have been reasoning.
+    const rest = advice.startsWith(this.#shown) ? advice.slice(this.#shown.length) : `\n\n---\n\n${advice}`;
+    const ending = (advice || this.#shown) && !advice.endsWith("\n") ? "\n" : "";
+    process.stdout.write(
+      (process.stdout.isTTY ? visible(rest) : rest) + ending,
+    );
+  }
+
+  #stopWaiting(): void {
+    if (this.#ticker) process.stderr.write(CLEAR_LINE);
+    clearInterval(this.#ticker);
+    this.#ticker = undefined;
+  }
+}
