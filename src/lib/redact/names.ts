@@ -28,7 +28,7 @@ const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
   [/(?:mnemonic(?: phrase)?|(?:seed|recovery|backup|secret) (?:phrase|words)|wallet seed|助记词)$/, "secret", "phrase"],
   [/priv(?:ate)? ?key$|client key$|私钥$/, "private key"],
   [/(?:api|access|app|secret|account|subscription|licen[sc]e|auth|service|admin) ?keys?$|[密秘]钥$/, "api key"],
-  [/(?:secret|(?:signing|encryption|master|hmac|jwt|session|shared|aes) ?key)$/, "secret"],
+  [/(?:secret|(?:signing|encryption|master|hmac|jwt|session|shared|aes|unseal|recovery) ?key)$/, "secret"],
   [/(?:access|auth|api|refresh|bearer|bot|session|private|security|github|npm|vault) ?tokens?$|令牌$/, "token"],
   [/token$|(?:^| )(?:auth|sig|pat|amz signature)$|sess(?:ion)? ?id$/, "token", "ambiguous"],
   [/(?:^| )(?:key|secrets|credentials?|creds|salt|pepper|signing)$|otp seed$/, "secret", "ambiguous"],

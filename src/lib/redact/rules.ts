@@ -28,6 +28,10 @@ export function matchAt(pattern: RegExp, text: string, position: number): RegExp
   return pattern.exec(text);
 }
 
+export function textBefore({ input, index }: RegExpExecArray, length: number): string {
+  return input.slice(Math.max(0, index - length), index);
+}
+
 export function findByRules(rules: readonly Rule[], text: string): Span[] {
   const spans: Span[] = [];
   for (const { kind, pattern, hint, accept } of rules) {

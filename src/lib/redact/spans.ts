@@ -15,9 +15,12 @@ const KINDS = [
 
 export type Kind = typeof KINDS[number];
 
-export interface Span {
+export interface Range {
   start: number;
   end: number;
+}
+
+export interface Span extends Range {
   kind: Kind;
   /** A further line of an item that is already counted. */
   continues?: boolean;

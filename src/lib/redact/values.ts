@@ -7,13 +7,14 @@ export const SAMPLE_LENGTH = 160;
 
 const STAND_INS = [
   /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
-  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:)/, // interpolation
+  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
   /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*)$/,
   /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
   /^0x[\dA-Fa-f]{1,6},?$/, // a constant
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
+  /^(?:-|pserver:)?anon(?:ymous|cvs)@?$/, // the login that public servers give to everyone
   /^(?:你的|您的|请|密码|密钥|口令|待填)/,
 ];
 
@@ -101,12 +102,13 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   if (/^https?:\/\/|^-----/.test(sample)) return false;
   if (ambiguous && DIGEST_OR_UUID.test(sample)) return !isGeneric;
   if (ambiguous) return /^(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
+  // People number their passwords, but no service issues MYTOKEN2.
+  if (kind === "token" && isPlaceholder(sample.replace(/\d$/, ""))) return false;
   return sample.length >= 6 && !namesASecret(sample);
 }
 
 /** Such as OPENAI_API_KEY, x-api-key or userPassword: where the secret is kept, not what it is. */
 export function namesASecret(value: string): boolean {
   return /^[\w.$-]+$/.test(value) && !looksRandom(value) && !/\d$/.test(value) &&
-    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z]_[a-z]/.test(value) &&
-    classifyName(value) !== undefined;
+    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z][_.][a-z]/.test(value) && classifyName(value) !== undefined;
 }

@@ -38,6 +38,14 @@ passwords:⏎  - «pw»⏎  - «pw»
 パスワード: «pw»
 https://rpc.test/v3/«h32»
 jwt.sign(payload, "«a32»")
+signingKey := []byte("«pw»")
+defaults.set("«h32»", forKey: "apiKey")
+kubectl create secret generic a --from-literal=one=«word» --from-literal=two='«sym»' -n web
+Recovery Key 2: «b44»
+the access token of our bot: «h32», keep it safe
+sign in to the wiki as ann / «sym»
+<code>openssl rsa -passin pass:«pw»</code>
+https://ann:«pw»@example.com/
 \u001b[32mghp_«a36»\u001b[0m
 `;
 
@@ -52,6 +60,7 @@ test("a label beats a value that looks like code or a sentence", () => {
   const phrase = "you will enter this use key secret that can please have all";
   const cases = {
     "DB_PASSWORD='$unsetBlvd'": "DB_PASSWORD='[REDACTED:password]'",
+    "password: secret1": "password: [REDACTED:password]",
     "password: Kestrel(77)x": "password: [REDACTED:password]",
     "账号 root / Lq7#mVx29a": "账号 root / [REDACTED:password]",
     [`MNEMONIC="${phrase}"`]: 'MNEMONIC="[REDACTED:secret]"',
@@ -77,6 +86,16 @@ connect(⏎  user, password,⏎  host, database,⏎)
 | password | required |⏎| hostname | optional |
 | Key | Meaning |⏎|---|---|⏎| timeout | how long |
 https://host.test/commit/«h40»
+password = password.encode("latin1")
+password = input.getBytes("UTF-8");
+kubectl create configmap a --from-literal=mode=«word»
+the secret was removed in commit: «h40»
+https://abc:123@example.com/
+cvs://:pserver:anoncvs@host.test:/cvs
+_authToken=MYTOKEN1
+consumer_secret="consumer.secret"
+my ＄userpass = "＄user:＄pass";
+＄pwd = Win32::GetCwd();
 https://host.test/blog/Ten-Things-About-HTTP2-In-2024
 `;
 

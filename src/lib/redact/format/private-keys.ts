@@ -2,7 +2,7 @@
 // cut off, escaped, quoted or prefixed line by line. Each line gets its own mask, which keeps what surrounds it.
 
 import { allMatches } from "../rules.ts";
-import type { Span } from "../spans.ts";
+import type { Range, Span } from "../spans.ts";
 import { looksRandom } from "../values.ts";
 
 const ARMOUR = /(?:BEGIN|END) [A-Z\d ]{3,40}(?=-)|Private-Lines:|Private-MAC:/;
@@ -14,15 +14,8 @@ const ESCAPE_OR_RUN = /\\[nrt]|((?:[A-Za-z\d+/=]|\\\/){1,8192})/g;
 /** Room for the headers of an encrypted key, or for a long prefix on each line. */
 const MAX_GAP = 200;
 
-interface Marker {
-  start: number;
-  end: number;
+interface Marker extends Range {
   role: "opens" | "closes" | "other";
-}
-
-interface Run {
-  start: number;
-  end: number;
 }
 
 export function findPrivateKeys(text: string): Span[] {
@@ -40,15 +33,12 @@ export function findPrivateKeys(text: string): Span[] {
 
 function toMarker({ index: start, 1: armour }: RegExpExecArray): Marker {
   if (armour === undefined) return { start, end: start, role: "opens" };
-  const role = /^BEGIN.*PRIVATE KEY|Lines/.test(armour)
-    ? "opens"
-    : /^END.*PRIVATE KEY/.test(armour)
-    ? "closes"
-    : "other";
-  return { start, end: start + armour.length, role };
+  const end = start + armour.length;
+  if (/^BEGIN.*PRIVATE KEY|Lines/.test(armour)) return { start, end, role: "opens" };
+  return { start, end, role: /^END.*PRIVATE KEY/.test(armour) ? "closes" : "other" };
 }
 
-function keyLines(region: string, opens: boolean, closes: boolean): Run[] {
+function keyLines(region: string, opens: boolean, closes: boolean): Range[] {
   const runs = allMatches(ESCAPE_OR_RUN, region)
     .filter((match) => match[1] !== undefined && /[A-Za-z]/.test(match[1]))
     .map((match) => ({ start: match.index, end: match.index + match[0].length }));
@@ -60,8 +50,8 @@ function keyLines(region: string, opens: boolean, closes: boolean): Run[] {
 }
 
 /** The runs that belong to the key, given in order of their distance from its `edge`. */
-function walk(region: string, runs: Run[], edge: Run): Run[] {
-  const lines: Run[] = [];
+function walk(region: string, runs: Range[], edge: Range): Range[] {
+  const lines: Range[] = [];
   for (const run of runs) {
     const last = lines.at(-1) ?? edge;
     const gap = region.slice(Math.min(last.end, run.end), Math.max(last.start, run.start));

@@ -36,10 +36,6 @@ const TOKENS = {
   "Discord": /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/,
 };
 
-const PRIVATE_KEYS = {
-  "age": /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
-};
-
 /** One pattern for a whole table, since a pass over the text costs more than an alternative does. */
 function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
   const alternatives = Object.values(formats).map((format) => format.source).join("|");
@@ -55,5 +51,5 @@ function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
 export const VENDOR_RULES: readonly Rule[] = [
   ruleFor("api key", API_KEYS),
   ruleFor("token", TOKENS),
-  ruleFor("private key", PRIVATE_KEYS),
+  ruleFor("private key", { "age": /AGE-SECRET-KEY-1[A-Z\d]{50,}/ }),
 ];

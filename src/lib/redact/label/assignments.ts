@@ -1,10 +1,11 @@
 // Values assigned to a name, in config files, source code, query strings and logs alike.
 
 import { classifyName, type SecretName, wordsOf } from "../names.ts";
-import { matchAt } from "../rules.ts";
+import { matchAt, textBefore } from "../rules.ts";
+import type { Range } from "../spans.ts";
 import { isSecretFor, SAMPLE_LENGTH } from "../values.ts";
 import { isCodeOrProse } from "./bare-words.ts";
-import type { Labelled, Range } from "./labelled.ts";
+import type { Labelled } from "./labelled.ts";
 
 /** Each syntax captures a name and ends where the value begins. */
 const SYNTAXES = [
@@ -20,12 +21,13 @@ const SYNTAXES = [
   /<([\w:.-]{2,80})(?: [^<>]{0,80})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<>\n]{1,512}(?:\]\]>)?\s{0,40}<\/)/g,
   // name="name" value="value" in XML, the same pair in JSON or Kubernetes YAML, and property lists
   /\b(?:name|key)\\?"?[=:] ?\\?["']?([\w:.-]{2,80})\\?["']?(?:,?\s{1,40}|,)\\?"?value\\?"?[=:] ?/gi,
-  /(?:\bname="|<key>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string|<\/name>\s{0,40}<value)>/g,
-  /<name>([\w.-]{2,80})<\/name>\s{0,40}<value>/g,
+  /(?:\bname="|<key>|<name>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string|<\/name>\s{0,40}<value)>/g,
   // define("name", "value"), setName("value"), getenv("name") || "value"
   /\( ?["']#?([\w.-]{2,80})["'], ?(?=["'][^\n]{1,200}?["']\s?\))/g,
   /\.(\w{2,80})\((?=["'])/g,
   /\b([A-Z][A-Z\d_]{2,80})(?:["'][\])])? (?:\|\||\?\?|or) (?=["'])/g,
+  // setValue("value", forKey: "name")
+  /\((?="[^"\n]{1,200}", for\w{1,20}: ?"([\w.-]{2,80})")/g,
   // --name value, ENV name value, aws configure set name value
   /(?:(?<![\w-])(?:--?|:(?=\S{2,80} "))|\b(?:define(?= \w{2,80} {1,8}")|ENV|ARG|set|setx|setenv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?![-=<|>])/g,
   // name value, alone on a line, as in redis.conf, netrc or a Gradle file
@@ -33,7 +35,7 @@ const SYNTAXES = [
 ];
 
 const OPENING_QUOTE =
-  /(?:[bruf@]|(?<=": ?)\r?\n[ \t]{1,40}|\[\s{0,40}|[A-Za-z_.:]{0,20}(?:Str|String|from|Secret)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
+  /(?:[bruf@]|(?<=": ?)\r?\n[ \t]{1,40}|\[\s{0,40}|[A-Za-z_.:[\]]{0,30}(?:Str|String|from|Secret|\]byte|GetBytes)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」" };
 const BLOCK_SCALAR = /[|>][+-]?\r?\n[ \t]+/y;
 /** Ends at white space, a quote, an escaped line break, a closing tag or the next name=value pair. */
@@ -51,7 +53,7 @@ export function readAssignments(text: string): Labelled[] {
     syntax.lastIndex = 0;
     for (let match = syntax.exec(text); match; match = syntax.exec(text)) {
       const label = classifyName(match[1] ?? "");
-      const name = label && inContext(label, text, match.index);
+      const name = label && inContext(label, match);
       const value = name && literalAfter(text, match, name);
       if (!value) continue;
       values.push({ ...value, name });
@@ -62,8 +64,8 @@ export function readAssignments(text: string): Labelled[] {
 }
 
 /** Right after a user's name, "pass" has only one meaning. */
-function inContext(name: SecretName, text: string, position: number): SecretName {
-  const followsUser = /\buser(?:name)?["']? ?[:=]/i.test(text.slice(Math.max(0, position - 80), position));
+function inContext(name: SecretName, match: RegExpExecArray): SecretName {
+  const followsUser = /\buser(?:name)?["']? ?[:=]/i.test(textBefore(match, 80));
   return name.kind === "password" && followsUser ? { ...name, ambiguous: false } : name;
 }
 
@@ -98,24 +100,19 @@ function bareValue(text: string, match: RegExpExecArray, name: SecretName): Rang
   const position = match.index + match[0].length;
   const start = position + (matchAt(BLOCK_SCALAR, text, position)?.[0].length ?? 0);
   const sample = text.slice(start, start + SAMPLE_LENGTH);
-  const before = text.slice(Math.max(0, match.index - 40), match.index);
+  const before = textBefore(match, 40);
   const startsLine = /(?:^|\n|\\n)[\s\d>+→-]*$/.test(before);
   const isEnvLine = /^[A-Z\d_]+=$/.test(match[0]) && /(?:^|\n)(?:export )?$/.test(before) && !/\\n/.test(sample);
-  const read = isEnvLine ? envWord : bareWord;
-  const word = read(sample, 0);
+  const word = wordAt(sample, 0, isEnvLine);
   const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
   if (!isSecretFor(name, word + furtherWords)) return undefined;
   const after = sample.slice(word.length + furtherWords.length);
   if (match[1] === "PWD" && /^(?:\/|[A-Z]:[\\/])/.test(word)) return undefined;
   if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse({ before, lead: match[0], word, after })) return undefined;
-  return { start, end: start + read(text, start).length + furtherWords.length };
+  return { start, end: start + wordAt(text, start, isEnvLine).length + furtherWords.length };
 }
 
-function envWord(text: string, start: number): string {
-  return matchAt(ENV_VALUE, text, start)?.[0] ?? "";
-}
-
-function bareWord(text: string, start: number): string {
-  const word = matchAt(BARE_VALUE, text, start)?.[0] ?? "";
-  return word.replace(/(?<=[^,;)}\]])[,;)}\]]{1,4}$/, "");
+function wordAt(text: string, start: number, isEnvLine: boolean): string {
+  const word = matchAt(isEnvLine ? ENV_VALUE : BARE_VALUE, text, start)?.[0] ?? "";
+  return isEnvLine ? word : word.replace(/(?<=[^,;)}\]])[,;)}\]]{1,4}$/, "");
 }

@@ -19,21 +19,17 @@ const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$
 const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])&*+-]*)?$/;
 const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
+const NAMED_FOR_ITS_USE = /^_*(?:password|passwd|secret|token|key)_[a-z_]+$/;
+const TEST_REPORT = /^\s*PASS:?\s+$/;
 const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
 
 export function isCodeOrProse(bare: BareWord): boolean {
-  const { word } = bare;
+  const { lead, word } = bare;
   if (KEYWORD.test(word) || TYPE.test(word) || namesASecret(word) || isBracketed(word)) return true;
-  if (isNamedForItsUse(word) || isPartOfName(bare)) return true;
-  if (isTestReport(bare) || isExpression(bare)) return true;
+  if (NAMED_FOR_ITS_USE.test(word) || TEST_REPORT.test(lead) || isPartOfName(bare) || isExpression(bare)) return true;
   if (isSetting(bare)) return false;
   if (isVariable(bare) || isAssignedName(bare) || isStartOfSentence(bare)) return true;
   return !looksInvented(word) && (isOperand(bare) || isInSentence(bare));
-}
-
-/** `password_ptr` */
-function isNamedForItsUse(word: string): boolean {
-  return /^_*(?:password|passwd|secret|token|key)_[a-z_]+$/.test(word);
 }
 
 /** `"passwd:dir"` or `secret:read` */
@@ -44,11 +40,6 @@ function isPartOfName({ lead, word }: BareWord): boolean {
 /** A list, an object, a path, a regular expression, the start of a block or a bit flag. */
 function isBracketed(word: string): boolean {
   return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)/.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word));
-}
-
-/** `PASS test/a1.test.js` */
-function isTestReport({ lead }: BareWord): boolean {
-  return /^\s*PASS:?\s+$/.test(lead);
 }
 
 /** `NAME=`, `--name=`, `<name>` or a query's `&name=`, after which no code can stand. */
@@ -64,7 +55,7 @@ function isExpression(bare: BareWord): boolean {
   if (head === undefined || !WHOLE_EXPRESSION.test(word) || /^[A-Z][a-z]+\.[a-z]*\d+$|[)\]]\w/.test(word)) return false;
   if (isSetting(bare) && looksInvented(word)) return false;
   const isSnakeCase = /^_*[a-z]+\d*(?:_[a-z\d]+)+$/i.test(head);
-  return isSnakeCase || !(looksRandom(word) && /[A-Za-z]\d/.test(head));
+  return isSnakeCase || /::\w+\(/.test(word) || !(looksRandom(word) && /[A-Za-z]\d/.test(head));
 }
 
 /** `const password = input2` */

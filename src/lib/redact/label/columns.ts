@@ -2,7 +2,8 @@
 
 import { classifyName, NAME_HINT, type SecretName } from "../names.ts";
 import { allMatches, matchAt } from "../rules.ts";
-import { type Labelled, type Line, linesOf, type Range, valueIn } from "./labelled.ts";
+import type { Range } from "../spans.ts";
+import { type Labelled, type Line, linesOf, valueIn } from "./labelled.ts";
 
 /** A quoted cell is matched whole, so that a separator inside it is passed over. */
 const SEPARATORS = [/\\\||([|│])/g, /(\t)/g, /"[^"]*"|(,)/g, /"[^"]*"|(;)/g, /(?<=\S)( {2,})/g];

@@ -1,11 +1,7 @@
 // What the readers of labels report.
 
 import type { SecretName } from "../names.ts";
-
-export interface Range {
-  start: number;
-  end: number;
-}
+import type { Range } from "../spans.ts";
 
 /** A value that stands under a secret's name. */
 export interface Labelled extends Range {

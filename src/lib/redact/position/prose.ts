@@ -1,6 +1,6 @@
 // Credentials given away in a sentence, in English or Chinese.
 
-import type { Rule } from "../rules.ts";
+import { type Rule, textBefore } from "../rules.ts";
 import { isGenerated, isInvented, isKeyLike, isLiteral, isPlaceholder, looksInvented } from "../values.ts";
 
 const PASSWORD = /\b(?:pass(?:word|phrase|code|wd)|pwd|pw)/.source;
@@ -9,11 +9,13 @@ const VERB = /(?:(?: is| was| to|'s)(?: now| still| set to)?:?|(?<!password):) /
 const SPOKEN = /(?:\*\*)?(?:["'`“]([^\s"'`”]{4,128})(?=["'`”])|([^\s"'`]{3,127}[^\s"'`.,;:)*]))/.source;
 
 const PASSWORD_MENTION = /pass(?:word|wd|phrase)|\b(?:creds|credentials|login:|secret \d|AUTH )|密[码碼]|口令/i;
-const KEY_MENTION = /(?:api|access)[ _-]?key|secret|token\b|[密秘]钥|令牌/i;
+const KEY_MENTION = /(?:api|access|unseal|recovery)[ _-]?key|secret|token\b|[密秘]钥|令牌/i;
 
 const TECHNICAL_TERM = /^(?:[\w$]+[.(][A-Za-z_)]|[([{<]|(?:sha|md|utf|base|argon|pbkdf)-?\d|\d+-[a-z])/i;
 const HASH_OR_STANDARD =
   /^[a-f\d]+$|^(?:rfc|iso)|(?:sha|utf|base|int|float|aes|rsa|pkcs|win|crypt|x|ed)(?:1[26]|32|64|256|384|51?[02]|25519)/i;
+const ABOUT_A_SECRET = /\b(?:id|name|hash|sha\d*|digest|fingerprint|commit|version|file|path|at|see)\b/i;
+const CODE_OR_LINK = /:\/\/|::|^[\w.]+\(.*\);?$|^[<[{]|^\d[\d:.TZ-]+$/;
 /** What a password can be said to be. */
 const ADJECTIVE =
   /(?:ed|ing|ble|ive|ent|ant|ory|ary|ly|al|less)$|^(?:correct|right|valid|weak|strong|short|long|blank|safe|(?:in)?secure|fine|good|known|given|shown|stolen|lost|gone|there|below|above|plaintext|private|public|unique|simple|okay)$/i;
@@ -42,13 +44,22 @@ export const PROSE_RULES: readonly Rule[] = [
     hint: PASSWORD_MENTION,
     pattern:
       /(?<=[\s"'`:/|=>\u3000-\uffef])[A-Za-z][A-Za-z\d!@#$%^&*]{7,39}(?=[\s"'`|<\u3000-\uffef]|[.,;]?$|[.,;] )/gm,
-    accept: (word, match) => isShapedLikePassword(word) && PASSWORD_MENTION.test(textBefore(match)),
+    accept: (word, match) => isShapedLikePassword(word) && PASSWORD_MENTION.test(nearby(match)),
   },
   {
     kind: "secret", // a long generated word, soon after a mention of a key
     hint: KEY_MENTION,
     pattern: /(?<=[\s"'`:|=>\u3000-\uffef])[A-Za-z\d][\w-]{23,255}(?=[\s"'`|<\u3000-\uffef]|[.,;]?$|[.,;] )/gm,
-    accept: (word, match) => isKeyLike(word) && KEY_MENTION.test(textBefore(match)),
+    accept: (word, match) => isKeyLike(word) && KEY_MENTION.test(nearby(match)),
+  },
+  {
+    kind: "secret", // a phrase about a secret, a colon, and a generated word that ends the clause
+    hint: /pass|key|token|secret/i,
+    pattern: new RegExp(
+      `(?:${PASSWORD}|${KEY_MENTION.source})((?: [\\w@.'%-]{1,40}){1,6}):\\s{1,8}([^\\s"'\`]{9,255}[^\\s"'\`.,])(?=[.,]?$|[.,] )`,
+      "gim",
+    ),
+    accept: (word, match) => isGenerated(word) && !ABOUT_A_SECRET.test(match[1] ?? "") && !CODE_OR_LINK.test(word),
   },
   {
     kind: "secret",
@@ -68,9 +79,9 @@ export const PROSE_RULES: readonly Rule[] = [
   },
   {
     kind: "password", // account root / ...
-    hint: /[账帐][号户]|用户名|account|login|cred/i,
+    hint: /[账帐][号户]|用户名|account|(?:log|sign) ?in|cred/i,
     pattern:
-      /(?:[账帐][号户]|用户名|\b(?:account|login|cred(?:ential)?s?)\b)(?:是|为| is| with)?[ :：]{0,3}[\w.@-]{2,40}(?: \/ |／|(?<=[^ -~][ :]?[\w.@-]{2,40})\/)([!#-&(-~]{5,127}[\w!@#$%^&*])/gi,
+      /(?:[账帐][号户]|用户名|\b(?:account|(?:log|sign) ?in|cred(?:ential)?s?)\b)(?:是|为| is|(?: \S{1,40}){0,4}? (?:with|as|using))?[ :：]{0,3}[\w.@-]{2,40}(?: \/ |／|(?<=[^ -~][ :]?[\w.@-]{2,40})\/)([!#-&(-~]{5,127}[\w!@#$%^&*])/gi,
     accept: isInvented,
   },
   {
@@ -83,8 +94,8 @@ export const PROSE_RULES: readonly Rule[] = [
 ];
 
 /** Up to 60 characters, from this line and the one before. */
-function textBefore({ input, index }: RegExpExecArray): string {
-  return input.slice(Math.max(0, index - 60), index).split("\n").slice(-2).join("\n");
+function nearby(match: RegExpExecArray): string {
+  return textBefore(match, 60).split("\n").slice(-2).join("\n");
 }
 
 /** Letters with digits, or with a symbol too; not a hash or a name such as Uint32Array. */

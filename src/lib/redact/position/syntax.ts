@@ -1,10 +1,11 @@
 // Credentials known by where they stand: in a URL, a header, a command line or a statement.
 
-import type { Rule } from "../rules.ts";
+import { type Rule, textBefore } from "../rules.ts";
 import { isGenerated, isInvented, isKeyLike, isLiteral, isPlaceholder } from "../values.ts";
 
 /** A shell word, quoted or not. */
-const ARGUMENT = /(?:\\?"([^"\n]{1,256}?)(?=\\?")|'([^'\n]{1,256})(?=')|([^\s"'`<|-][^\s"'`]{0,255}))/.source;
+const ARGUMENT =
+  /(?:\\?"([^"\n]{1,256}?)(?=\\?")|'([^'\n]{1,256})(?=')|([^\s"'`<|-](?:(?!<\/\w+>)[^\s"'`]){0,255}))/.source;
 const QUOTED = /\\?["']([^"'\n]{1,256}?)(?=\\?["'])/.source;
 /** The rest of one command, across continued lines. */
 const OPTIONS = /(?:[^\n|;&]|(?<=\\\r?)\n){0,200}?\s/.source;
@@ -23,7 +24,7 @@ const URLS: Rule[] = [
     kind: "password", // scheme://user:password@host; the last @ counts, as people forget to escape theirs
     hint: /@/,
     pattern: /:\\?\/\\?\/[^\s:/"'<>]{0,128}:(?!\d{1,5}[/?])([^\s/"'`]{1,256}|[^\s@"'`]{1,128})(?=@[\w[${/])/g,
-    accept: (value, match) => value.length >= 3 && (isAtExampleHost(match) ? isInvented(value) : isLiteral(value)),
+    accept: (value, match) => value.length >= 3 && (isLiteral(value) && !isExampleLogin(value, match)),
   },
   { kind: "token", hint: /@/, pattern: /https?:\/\/([\w-]{20,256})(?=(?::x-oauth-basic|:)?@)/g, accept: isGenerated },
   { kind: "password", hint: /@tcp/, pattern: /\w:([^\s:"'`]{1,128})(?=@tcp\()/g, accept: isLiteral }, // Go's MySQL DSN
@@ -66,12 +67,13 @@ const URLS: Rule[] = [
 const PUBLIC_IDS =
   /^[^/]*(?:google(?:usercontent)?\.com|github(?:usercontent)?\.com|youtube\.com|ietf\.org|kernel\.org|gnu\.org)\/|\/(?:ipfs|commits?|blob|images?|assets|static|badges?|wiki)\//;
 
-function isAtExampleHost({ 0: login, input, index }: RegExpExecArray): boolean {
-  return input.startsWith("@example.", index + login.length) && login.length < 16;
+function isExampleLogin(password: string, { 0: login, input, index }: RegExpExecArray): boolean {
+  const isTrivial = password.length < 4 || !isInvented(password);
+  return isTrivial && login.length < 16 && input.startsWith("@example.", index + login.length);
 }
 
-function isInPrivateUrl({ input, index }: RegExpExecArray): boolean {
-  const url = /\b(?:https?|wss?):\/\/([^\s"'<>()?#]+)$/.exec(input.slice(Math.max(0, index - 200), index))?.[1];
+function isInPrivateUrl(match: RegExpExecArray): boolean {
+  const url = /\b(?:https?|wss?):\/\/([^\s"'<>()?#]+)$/.exec(textBefore(match, 200))?.[1];
   return url !== undefined && !PUBLIC_IDS.test(url);
 }
 
@@ -105,6 +107,12 @@ const COMMANDS: Rule[] = [
   command(/snmp(?:walk|get|set)/, /-[cAX] /),
   command(/rabbitmqctl/, /(?:add_user|change_password) \S{1,64} /),
   {
+    kind: "secret", // each entry of a Kubernetes Secret, whatever it is called
+    hint: /create secret/,
+    pattern: new RegExp(`--from-literal[= ]["']?[\\w.-]{1,80}=${ARGUMENT}`, "g"),
+    accept: (value, match) => isLiteral(value) && /create secret(?![^]*create )/.test(textBefore(match, 600)),
+  },
+  {
     kind: "password",
     hint: /curl|http/,
     pattern:
@@ -132,7 +140,7 @@ const STATEMENTS: Rule[] = [
   quotedAfter(/SecureString/, /ConvertTo-SecureString (?:-String )?/),
   quotedAfter(
     /auth|login|credential|getConnection/i,
-    /(?:auth ?= ?|BasicAuth|\.login|\.auth|Credentials?|getConnection)\((?:[^\s,]{1,200}, ?)?["'][^"'\n]{1,64}["'], ?/,
+    /(?:auth ?= ?|BasicAuth|\.login|\.auth|Credentials?|getConnection)\((?!\[)(?:[^\s,]{1,200}, ?)?["'][^"'\n]{1,64}["'], ?/,
   ),
   // (what, secret, …)
   quotedAfter(
