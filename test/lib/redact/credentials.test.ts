@@ -5,6 +5,7 @@ import * as assert from "uvu/assert";
 import { maskCredentials, maskPersonalData } from "../../../src/lib/redact/index.ts";
 import * as corpus from "./credential-corpus.ts";
 import { LOOKALIKES } from "./lookalikes.ts";
+import * as pasted from "./pasted-corpus.ts";
 import { generator, leaks, samplesOf } from "./samples.ts";
 
 const SEEDS = [1, 2, 3, 4, 5];
@@ -24,6 +25,14 @@ for (const [group, templates] of Object.entries(corpus)) {
     });
   }
 }
+
+test("masks 98 of the 100 pasted texts that the rules were tuned to, and 54 of the other 60", () => {
+  const leaking = (templates) =>
+    samplesOf(templates, 1).filter((sample) => leaks(sample, maskCredentials(sample.text).value, 8));
+  assert.equal([pasted.TUNED, pasted.HELD_OUT].flatMap(leaking), []);
+  assert.equal([pasted.TUNED, pasted.HELD_OUT].map((templates) => samplesOf(templates, 1).length), [98, 54]);
+  assert.equal([pasted.TUNED_MISSES, pasted.HELD_OUT_MISSES].map((templates) => leaking(templates).length), [2, 6]);
+});
 
 test("leaves every lookalike alone", () => {
   for (const { text } of SEEDS.flatMap((seed) => samplesOf(LOOKALIKES, seed))) {

@@ -16,6 +16,7 @@ const ALPHABETS: Record<string, string> = {
   a: ALPHANUMERIC,
   b: ALPHANUMERIC + "+/",
   u: ALPHANUMERIC + "-_",
+  l: LOWER + DIGITS,
   h: DIGITS + "abcdef",
   U: LOWER.toUpperCase() + "234567",
   d: DIGITS,
@@ -31,6 +32,7 @@ export function generator(seed: number) {
   }
   const word = () => [1, 2, 3, 4].map(() => pick("bdfgkmnprstvz") + pick("aeiou")).join("");
   return function make(code: string): string {
+    if (code.startsWith("=")) return code.slice(1);
     if (code === "word") return word();
     if (code === "pw") return pick("BDKMRT") + word().slice(1) + pick(DIGITS, 2);
     if (code === "sym") {
@@ -44,14 +46,14 @@ export function generator(seed: number) {
 
 /**
  * One template a line, with ⏎ for a line break. «pw» is a password, «sym» one with a symbol, «word» one of letters only,
- * and «h32» is 32 characters of the alphabet h.
+ * «h32» is 32 characters of the alphabet h, and «=text» is that text.
  */
 export function samplesOf(templates: string, seed: number): Sample[] {
   const make = generator(seed);
   return templates.trim().split("\n").map((template) => {
     const secrets: string[] = [];
     const text = template.replaceAll("⏎", "\n").replaceAll("´", "`").replaceAll("＄", "$")
-      .replace(/«(\w+)»/g, (_, code) => secrets[secrets.push(make(code)) - 1]);
+      .replace(/«([^»]+)»/g, (_, code) => secrets[secrets.push(make(code)) - 1]);
     return { template, text, secrets };
   });
 }
@@ -61,10 +63,10 @@ export function maskCredentialsInJson(json, keys = []) {
   return { value: door.json(json), found: [...door.masked] };
 }
 
-/** Whether any six characters in a row of a secret are still there. */
-export function leaks({ secrets }: Sample, masked: string): boolean {
+/** Whether any `run` characters in a row of a secret are still there. */
+export function leaks({ secrets }: Sample, masked: string, run = 6): boolean {
   return secrets.some((secret) =>
-    Array.from({ length: Math.max(1, secret.length - 5) }, (_, start) => secret.slice(start, start + 6))
+    Array.from({ length: Math.max(1, secret.length - run + 1) }, (_, start) => secret.slice(start, start + run))
       .some((piece) => masked.includes(piece))
   );
 }
