@@ -1,25 +1,19 @@
 // What Codex tells of a call in its `_meta`.
 
+import * as v from "valibot";
 import type { Dialect } from "../../core/harness.ts";
-import type { Call, Conversation, Host, Turns } from "../../core/host.ts";
+import { HookInput, inherit, runHook, savedTurns } from "../../core/hooks.ts";
+import type { Call, Conversation, Host } from "../../core/host.ts";
 import type { Plugin } from "../../core/plugin.ts";
-import { saveState } from "../../core/saved-state.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
-import { readHookInput, runHook, stateOf } from "./hooks.ts";
 import { HOW_TO_TRUST, SANDBOX_STATE } from "./names.ts";
+import { forkedFrom } from "./transcript.ts";
 import { localWorkspace } from "./workspace.ts";
+
+const HOW_TO_ENABLE = `Codex has not run this plugin's hooks. ${HOW_TO_TRUST}`;
 
 export function createDialect(plugin: Plugin, host: Host): Dialect {
   const conversations = new Map<string, Conversation>();
-
-  function turnsOf(threadId: string, firstWorkspace: string | undefined): Turns {
-    return {
-      firstWorkspace,
-      load: () => stateOf(host, threadId),
-      save: (state) => saveState(host, threadId, state),
-      howToEnable: `Codex has not run this plugin's hooks. ${HOW_TO_TRUST}`,
-    };
-  }
 
   /** `folder` is the workspace where `meta` names none. */
   function createCall(base: Omit<Call, "conversation">, meta: JsonObject, folder?: string): Call {
@@ -29,7 +23,12 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
     const id = typeof threadId === "string" ? threadId : "codex";
     const conversation = conversations.get(id) ??
       // A subagent has a thread of its own inside its parent's session.
-      { id, named: id === threadId, isSubagent: sessionId !== threadId, turns: turnsOf(id, workspace) };
+      {
+        id,
+        named: id === threadId,
+        isSubagent: sessionId !== threadId,
+        turns: savedTurns(host, id, workspace, HOW_TO_ENABLE),
+      };
     conversations.set(id, conversation);
     return {
       ...base,
@@ -46,12 +45,14 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
   return {
     call: (base, { meta }) => createCall(base, meta),
     hook(rawInput, base, { meta }) {
-      const input = readHookInput(rawInput);
+      const input = v.parse(HookInput, rawInput);
       const threadId = input.session_id;
       // A subagent's task arrives as a prompt of its parent's session, though the model wrote it.
       if ((meta.threadId ?? threadId) !== threadId) return Promise.resolve({});
-      const isFirst = !conversations.has(threadId);
-      return runHook(plugin, input, createCall(base, { ...meta, threadId, sessionId: threadId }, input.cwd), isFirst);
+      const mayInherit = !conversations.has(threadId) && plugin.turns?.command;
+      const call = createCall(base, { ...meta, threadId, sessionId: threadId }, input.cwd);
+      const findOrigin = (): string | undefined => forkedFrom(input.transcript_path);
+      return runHook(plugin, input, call, () => mayInherit && inherit(host, threadId, findOrigin));
     },
   };
 }
