@@ -1,0 +1,2 @@
+export { examine, targets } from "./install.ts";
+export { files } from "./manifest.ts";
