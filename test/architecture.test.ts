@@ -60,8 +60,8 @@ suite("architecture", (test) => {
   test("a harness is named only in its folder and in the list", () => {
     const build = { path: ["build.ts"], text: readFileSync(join(ROOT, "build.ts"), "utf8") };
     for (const { id } of HARNESSES) {
-      // With a model's id, such as gpt-5-codex or claude-opus, no harness is meant.
-      const name = new RegExp(`(?<!gpt-[\\w.]+-)${id}(?!-(opus|sonnet|haiku|mini|max|\\d))`, "i");
+      // With a model's id, such as gpt-5-codex or claude-opus, or a pattern for ids, no harness is meant.
+      const name = new RegExp(`(?<!gpt-[\\w.]+-|/\\^)${id}(?!-(opus|sonnet|haiku|mini|max)|[- ]\\d)`, "i");
       const others = [...sources, build].filter(({ path }) => ![LIST, `harnesses/${id}`].includes(unitOf(path)));
       assert.equal(named(others.filter(({ text }) => name.test(text))), [], id);
     }
@@ -69,7 +69,8 @@ suite("architecture", (test) => {
 
   test("no harness or interface names a plugin", () => {
     const shared = sources.filter(({ path }) => ["core", "harnesses", "mcp", "cli"].includes(path[0]));
-    assert.equal(named(shared.filter(({ code }) => /\bjev|advisor|structured.?output/i.test(code))), []);
+    // ADVISOR_TOOL is a harness's switch for a tool of its own.
+    assert.equal(named(shared.filter(({ code }) => /\bjev|advisor(?!_tool)|structured.?output/i.test(code))), []);
   });
 
   test("an unknown host is told so, and is not taken for another", async () => {

@@ -16,8 +16,8 @@ export function commandsOf(plugin: Plugin): Command[] {
     {
       name: "mcp",
       operands: [],
-      options: plugin.turns ? { hooks: "" } : {},
-      summary: `Serve the tools over stdio.${plugin.turns ? " --hooks also serves the harness's hooks." : ""}`,
+      options: { hooks: "" },
+      summary: "Serve the tools over stdio. --hooks also serves the harness's hooks.",
       async run({ bundle, host, options }) {
         const workspace = workingDirectory(bundle);
         if (!workspace) leavePluginFolder();

@@ -46,7 +46,7 @@ function installInto(target: Target, files: Files, done: string[]): void {
     writeFolder(target.folder, target.layout(files));
     for (const { add, remove } of target.steps) {
       runStep(add);
-      undo.unshift(remove);
+      if (remove) undo.unshift(remove);
     }
   } catch (error) {
     // An earlier install stays: a harness that lists a plugin whose files are gone may not start.

@@ -14,7 +14,9 @@ export async function uninstall(plugin: Plugin, invocation: Invocation): Promise
   requirePrograms(registered, "remove");
   for (const target of targets) {
     try {
-      if (registered.includes(target)) { for (const { remove } of target.steps.toReversed()) runStep(remove); }
+      if (registered.includes(target)) {
+        for (const { remove } of target.steps.toReversed()) if (remove) runStep(remove);
+      }
       deleteCopy(target);
     } catch (error) {
       throw new PluginError("uninstall_failed", `${messageOf(error)}\nCorrect this, or ${target.byHand.remove}`);

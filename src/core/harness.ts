@@ -8,7 +8,7 @@ import type { Command, Options } from "./command.ts";
 import type { Headless } from "./headless.ts";
 import type { Call, Host } from "./host.ts";
 import type { Installer } from "./installer.ts";
-import type { OpenLogin } from "./login.ts";
+import type { Login, OpenLogin } from "./login.ts";
 import type { Plugin } from "./plugin.ts";
 import type { Room } from "./user.ts";
 
@@ -38,6 +38,7 @@ export interface Harness {
   installer?: { options?: Options; load(): Promise<Installer> };
   /** Where a model can be asked through the harness's own login. */
   login?(): Promise<OpenLogin>;
+  loginVariables?: Login["variables"];
   /** What to use in place of `config`, if the harness does not read that file. */
   ownSettings?: string;
   /** Whether this user has the harness, and so should hear of `ownSettings`. */

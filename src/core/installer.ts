@@ -24,8 +24,8 @@ export interface Target {
   link?: string;
   /** The contents of `folder`, given the plugin's own files. */
   layout(files: Files): Files;
-  /** Run in order to install. Their opposites, in reverse, uninstall. */
-  steps: { add: string[]; remove: string[] }[];
+  /** Run in order to install. Their opposites, in reverse, uninstall; one that has none is undone by an earlier one's. */
+  steps: { add: string[]; remove?: string[] }[];
   isRegistered(): boolean;
   /** What else brings the plugin here, beside which a second copy would do nothing. */
   otherRoute?(): string | undefined;

@@ -1,18 +1,21 @@
 // A second model through a harness's own login, which takes no second key and serves from any other harness too.
 
+import type { Variables } from "../lib/programs.ts";
 import type { Field, Labelled } from "./fields.ts";
 import type { ModelService } from "./models.ts";
 
 /**
  * Finds where the login's requests go, and sends nothing. The service's model gets the request and nothing else of the
- * user's. Where that cannot be held to, this throws the cause and the next step.
+ * user's. Where that cannot be held to, this throws the cause and the next step. `env` is `Host.launchVariables`.
  */
-export type OpenLogin = (signal: AbortSignal) => Promise<ModelService>;
+export type OpenLogin = (signal: AbortSignal, env?: Variables) => Promise<ModelService>;
 
 export interface Login {
   /** The harness's. */
   title: string;
   load(): Promise<OpenLogin>;
+  /** Those that choose the login and its address, for a host that forwards only what is named. */
+  variables?: string[];
 }
 
 /** By the harness's id. */
@@ -23,13 +26,13 @@ export function withLogins<
   P extends { fields: Record<string, Field>; logins?: Logins },
 >(
   plugin: P,
-  harnesses: { id: string; title: string; login?: Login["load"] }[],
+  harnesses: { id: string; title: string; login?: Login["load"]; loginVariables?: string[] }[],
 ): P {
   const logins: Logins = {};
   const options: Record<string, Labelled> = {};
-  for (const { id, title, login } of harnesses) {
+  for (const { id, title, login, loginVariables } of harnesses) {
     if (!login) continue;
-    logins[id] = { title, load: login };
+    logins[id] = { title, load: login, variables: loginVariables };
     options[id] = {
       label: { en: `${title}'s own login`, zh: `${title} 自己的登录` },
     };
@@ -39,4 +42,8 @@ export function withLogins<
     field.kind === "choice" && field.takesLogins ? { ...field, options: { ...field.options, ...options } } : field,
   ]);
   return { ...plugin, logins, fields: Object.fromEntries(fields) };
+}
+
+export function takesLogins({ fields }: { fields: Record<string, Field> }): boolean {
+  return Object.values(fields).some((field) => field.takesLogins);
 }

@@ -73,6 +73,16 @@ export function guidanceOf(plugin: Plugin, host: Host): string | undefined {
   }
 }
 
+/** The skill's place in a plugin's folder. */
+export function skillFiles({ skill }: Plugin): Record<string, string> {
+  return skill ? { [`skills/${skill.name}/SKILL.md`]: skillFile(skill) } : {};
+}
+
+/** A skill file without its front matter. */
+export function skillBody(file: string): string {
+  return file.trim().replace(/^---[^]*?\n---/, "").trim();
+}
+
 export function skillFile({ name, description, content }: Skill): string {
   return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${content}`;
 }

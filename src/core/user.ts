@@ -15,6 +15,8 @@ export interface User {
 export interface Room {
   columns: number;
   rows: number;
+  /** The width of a field's options, where the text can be read only by scrolling those. */
+  listColumns?: number;
 }
 
 /** The lines of an untrusted text, with a margin that keeps them from passing as the prompt's own. */

@@ -4,13 +4,10 @@ import { basename, resolve } from "node:path";
 import process from "node:process";
 import { failure, messageOf, type PluginError } from "./errors.ts";
 import { readLines } from "./lines.ts";
-import { spawnProgram } from "./programs.ts";
+import { spawnProgram, type Variables } from "./programs.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
-
-/** Undefined takes a variable away. */
-type Variables = Record<string, string | undefined>;
 
 export interface Launch {
   env?: Variables;

@@ -15,10 +15,13 @@ import type { Readable, Writable } from "node:stream";
 
 const WINDOWS_EXTENSIONS = [".com", ".exe", ".bat", ".cmd"];
 
+/** Undefined takes a variable away. */
+export type Variables = Record<string, string | undefined>;
+
 export interface Surroundings {
   cwd?: string;
   /** Laid over this process's own. */
-  env?: Record<string, string>;
+  env?: Variables;
 }
 
 /** `program` is a name on the PATH, or an absolute path. Throws if there is none. Its stderr is dropped. */

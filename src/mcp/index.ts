@@ -32,7 +32,10 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
     {
       adapter: { toJsonSchema: (schema) => Promise.resolve(schema.jsonSchema) },
       capabilities: { tools: {}, experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)) },
-      instructions: guidanceOf(plugin, host),
+      // Read at `initialize`, since a client that names itself there may have settings and a login of its own.
+      get instructions(): string | undefined {
+        return guidanceOf(plugin, speakerOf(server.ctx.custom!)?.host ?? host);
+      },
     },
   );
   const conversation = { id: `server ${Date.now()} ${Math.random()}`, named: false };
@@ -85,7 +88,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
       (args: unknown) => respond(callTool(tool, args, server.ctx.custom!)),
     );
   }
-  if (plugin.turns && servesHooks) {
+  if (servesHooks) {
     server.tool(
       // An empty visibility hides it from the model, and makes the client refuse the model's calls.
       {

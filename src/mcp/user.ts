@@ -5,6 +5,7 @@ import { untilAborted, withDeadline } from "../lib/abort.ts";
 import { isObject, type Json } from "../lib/json.ts";
 import { clip, visible } from "../lib/text.ts";
 import type { RequestContext, Server } from "./connection.ts";
+import { withTextList } from "./text-list.ts";
 
 /** Some clients offer forms and never show them. */
 const PATIENCE_MS = 5 * 60_000;
@@ -22,7 +23,9 @@ export function createUser(server: Server, { client, signal }: RequestContext, r
   return {
     language: "en",
     approve(request) {
-      const params = { message: messageFor(request, room), requestedSchema: FORM };
+      const params = room?.listColumns
+        ? withTextList(FORM, request, room as Required<Room>)
+        : { message: messageFor(request, room), requestedSchema: FORM };
       const reply = server.request({ method: "elicitation/create", params }) as Promise<Json>;
       return withDeadline(signal, PATIENCE_MS, (waiting) =>
         untilAborted(waiting, reply).then(toApproval, (error) => {

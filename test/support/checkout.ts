@@ -7,7 +7,17 @@ import process from "node:process";
 import { ROOT } from "../../.ci/setup.mjs";
 import { listen } from "./server.ts";
 
-const PARTS = [".agents", ".gitignore", "LICENSE", "build.ts", "dist", "package.json", "src", "tsconfig.json"];
+const PARTS = [
+  ".agents",
+  ".claude-plugin",
+  ".gitignore",
+  "LICENSE",
+  "build.ts",
+  "dist",
+  "package.json",
+  "src",
+  "tsconfig.json",
+];
 const TSX = createRequire(import.meta.url).resolve("tsx/cli");
 
 export function copyCheckout(box) {

@@ -1,9 +1,10 @@
 // The files that make a folder a Codex plugin, or a marketplace of such.
 
 import type { Bundle } from "../../core/bundle.ts";
-import { HOOK_TOOL } from "../../core/harness.ts";
+import { hookCalling, turnEventsOf } from "../../core/hooks.ts";
+import { takesLogins } from "../../core/login.ts";
 import { MAX_CALL_MS } from "../../core/models.ts";
-import { aboutOf, environmentOf, packageName, type Plugin, skillFile } from "../../core/plugin.ts";
+import { aboutOf, environmentOf, packageName, type Plugin, skillFiles } from "../../core/plugin.ts";
 import { type Files, json } from "../../lib/generated.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { MANIFEST_FOLDER } from "./names.ts";
@@ -22,18 +23,24 @@ export function files(plugin: Plugin, { version }: Omit<Bundle, "path">): Files 
   return {
     [`${MANIFEST_FOLDER}/plugin.json`]: json(aboutOf(plugin, version)),
     ".mcp.json": json({ mcpServers: { [name]: { ...serverOf(plugin, `./${plugin.id}.mjs`), cwd: "." } } }),
-    ...(plugin.skill && { [`skills/${plugin.skill.name}/SKILL.md`]: skillFile(plugin.skill) }),
+    ...skillFiles(plugin),
     ...(plugin.turns && { "hooks/hooks.json": hooksFile(plugin) }),
   };
 }
 
 /** How Codex runs `file` as an MCP server. */
 export function serverOf(plugin: Plugin, file: string): JsonObject {
+  const logins = takesLogins(plugin) ? Object.values(plugin.logins ?? {}) : [];
   return {
     command: "node",
     args: [file, "mcp", ...(plugin.turns ? ["--hooks"] : [])],
     // Codex drops every variable that is not named.
-    env_vars: [...environmentOf(plugin), "TRIPOD_HOME", "CODEX_HOME"],
+    env_vars: [
+      ...environmentOf(plugin),
+      ...logins.flatMap(({ variables = [] }) => variables),
+      "TRIPOD_HOME",
+      "CODEX_HOME",
+    ],
     omit_tools_from: ["deferred"],
     tool_timeout_sec: MAX_CALL_MS / 1000,
   };
@@ -52,10 +59,9 @@ export function marketplaceOf(name: string, plugins: Plugin[]): Files {
 export function hooksFile(plugin: Plugin): string {
   const server = packageName(plugin);
   const hooks = Object.fromEntries(
-    Object.entries(HOOK_FIELDS).filter(([event]) => event !== "Stop" || plugin.turns?.end).map(([event, fields]) => {
-      const input = Object.fromEntries(fields.map((field) => [field, `\${${field}}`]));
+    turnEventsOf(plugin).map((event) => {
       const limit = event === "UserPromptSubmit" && { additionalContextLimit: HOOK_CONTEXT_LIMIT };
-      return [event, [{ hooks: [{ type: "mcp_tool", server, tool: HOOK_TOOL, input, ...limit }] }]];
+      return [event, [{ hooks: [{ ...hookCalling(server, HOOK_FIELDS[event]), ...limit }] }]];
     }),
   );
   return json({ hooks });

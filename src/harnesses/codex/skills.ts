@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { CatalogEntry } from "../../core/host.ts";
+import { skillBody } from "../../core/plugin.ts";
 import { messageOf, PluginError } from "../../lib/errors.ts";
 import { askCodex } from "./app-server.ts";
 
@@ -20,7 +21,7 @@ export async function enabledSkills(workspace: string, signal: AbortSignal, bina
       kind: "skill",
       name,
       description,
-      body: async () => (await readFile(path, "utf8")).trim().replace(/^---[^]*?\n---/, "").trim(),
+      body: async () => skillBody(await readFile(path, "utf8")),
     }));
   } catch (error) {
     const step = "Put codex on the PATH, or pass candidates: [{name, description, kind}].";

@@ -1,6 +1,7 @@
 // DSH as a `Host`: its settings, credentials, launch environment and home.
 
 import { join } from "node:path";
+import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { createHost } from "../../../core/create-host.ts";
 import { secretsOf } from "../../../core/fields.ts";
@@ -21,6 +22,11 @@ export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSetting
     stored: () => withoutSecrets(plugin, stored()),
     place: () => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx),
     variable: (name) => trustedVariable(ctx, name),
+    launchVariables: () =>
+      Object.fromEntries(
+        Object.keys(process.env).map((name) => [name, trustedVariable(ctx, name)] as const)
+          .filter(([name, value]) => value !== process.env[name]),
+      ),
     async secretSources(_key, variable) {
       const found = await findCredential(ctx, variable);
       if (!found) return [];
