@@ -83,3 +83,9 @@ export function readField(field: Field, raw: unknown): unknown {
 export function expectationOf(field: Field): Text {
   return (KINDS[field.kind] as Kind<Field>).expectation(field);
 }
+
+/** The same as a sentence for a person. */
+export function faultOf(field: Field, subject: Text = field.label): Text {
+  const { en, zh } = expectationOf(field);
+  return { en: `${subject.en} ${en}.`, zh: `${subject.zh}${zh}。` };
+}

@@ -16,6 +16,8 @@ interface Common extends Labelled {
   fromEnv?: { name: string; when?: Condition };
   /** For a choice: the id of each harness that has a login to lend is an option too. */
   takesLogins?: boolean;
+  /** For a form to show: what the plugin uses while the setting is empty, for each value of the setting `by`. */
+  emptyMeans?: { by: string; values: Record<string, string | undefined> };
 }
 
 interface Condition {

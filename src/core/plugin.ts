@@ -5,6 +5,7 @@ import type { Command, Finding } from "./command.ts";
 import { type Fields, secretsOf, type SettingsOf, variablesOf } from "./fields.ts";
 import type { Host } from "./host.ts";
 import type { Logins } from "./login.ts";
+import type { SetupLine, Suspension } from "./setup-report.ts";
 import type { Tool } from "./tool.ts";
 import type { TurnHooks } from "./turns.ts";
 
@@ -27,6 +28,10 @@ export interface Plugin<Settings = unknown> {
   onStartup?(host: Host<Settings>, workspace: string | undefined): void;
   /** Told when the user chooses a setting, even if its value stays the same. */
   onSettingChosen?(key: string, host: Host<Settings>): void;
+  /** What a form says is in force, and what is missing. It sends nothing. What it throws is shown as a fault. */
+  describeSetup?(host: Host<Settings>): SetupLine[] | Promise<SetupLine[]>;
+  /** Also asked of settings that are not saved yet, so it reads no key and writes nothing. */
+  suspension?(host: Host<Settings>): Promise<Suspension | undefined>;
   /** What `doctor` says of this plugin's own set-up. Local checks only. */
   diagnose?(host: Host<Settings>): Promise<Finding[]>;
   /** Sends one tiny request that holds nothing of the user's. Says what answered, or throws the cause. */

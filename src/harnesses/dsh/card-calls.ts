@@ -1,6 +1,7 @@
 // What a card can ask of the running plugin. To add a call, declare it here and write it in runtime/card-methods.ts.
 
 import type { KeyTerms } from "../../core/key-rule.ts";
+import type { SetupLine, Suspension } from "../../core/setup-report.ts";
 import type { Text } from "../../lib/language.ts";
 
 export interface PluginMethods {
@@ -9,6 +10,18 @@ export interface PluginMethods {
   beforeSave(): Promise<InForce>;
   /** All or nothing. False when a key is no longer the one that the card saw. */
   finishSave(input: { keys: KeyChange[]; chosenAgain: string[] }): Promise<boolean>;
+  /** Of what is saved. It asks no service. */
+  report(): Promise<Report>;
+  /** What saving these changes would leave suspended. They come as pairs, since JSON drops an emptied value. */
+  suspensionAfter(changes: [key: string, value: unknown][]): Promise<Suspension | undefined>;
+  /** Sends one tiny request, and gives the milliseconds that it took. */
+  test(): Promise<number>;
+}
+
+export interface Report {
+  lines: SetupLine[];
+  suspension?: Suspension;
+  canTest: boolean;
 }
 
 /** What the settings alone do not tell. */

@@ -6,10 +6,12 @@ import { addToRecord, digestOf, recordFirstAddress, recordOf } from "../../../co
 import { addressOf, targetOf } from "../../../core/key-rule.ts";
 import type { Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
+import type { Suspension } from "../../../core/setup-report.ts";
 import type { InForce, KeyChange, KeyState, PluginMethods } from "../card-calls.ts";
+import { reportOf, test } from "./card-report.ts";
 import { required } from "./context.ts";
 import { type Credential, findCredential, spareNameOf } from "./credentials.ts";
-import { confirmedByVariable } from "./host.ts";
+import { confirmedByVariable, hostOf } from "./host.ts";
 import type { Context } from "./services.ts";
 
 type Undo = () => unknown;
@@ -84,7 +86,23 @@ export function cardMethods(plugin: Plugin, ctx: Context, host: Host, stored: ()
     }
   }
 
+  async function suspensionAfter(changes: [string, unknown][]): Promise<Suspension | undefined> {
+    try {
+      return await plugin.suspension?.(hostOf(plugin, ctx, () => ({ ...stored(), ...Object.fromEntries(changes) })));
+    } catch {
+      // A set-up that cannot work suspends nothing, and the report says why.
+      return undefined;
+    }
+  }
+
   return {
+    suspensionAfter,
+    report: async () => ({
+      lines: await reportOf(plugin, ctx, host, stored()),
+      suspension: await suspensionAfter([]),
+      canTest: !!plugin.checkOnline,
+    }),
+    test: () => test(plugin, host),
     inForce: () => inForce(false),
     beforeSave: () => inForce(true),
     async finishSave({ keys, chosenAgain }) {

@@ -1,6 +1,7 @@
 // The model services that the user has set up in DSH, with their own keys.
 
 import { endingFor, type ModelEvent, type ModelRequest, type ModelServices } from "../../../core/models.ts";
+import { PluginError } from "../../../lib/errors.ts";
 import { dshSetting } from "./context.ts";
 import type { Context, Llm } from "./services.ts";
 import { messageFrom } from "./versions.ts";
@@ -14,28 +15,62 @@ const UNSENT = [
   "UNSUPPORTED_REASONING_EFFORT",
 ];
 
+/** DSH's codes for a failure, as ours. */
+const CODES: Record<string, string> = {
+  MISSING_CREDENTIAL: "no_key",
+  INVALID_CREDENTIAL: "invalid_key",
+  AUTH: "wrong_key",
+  QUOTA: "no_credit",
+  RATE_LIMIT: "rate_limited",
+  UNKNOWN_MODEL: "unknown_model",
+  INVALID_REQUEST: "rejected",
+  SERVER: "service_error",
+  TIMEOUT: "timeout",
+  TRANSPORT: "network_error",
+};
+
+function failureFor(reason: string): PluginError {
+  const message = `DSH reports ${reason}. The user can check the service, the model and the key`;
+  const forUser = {
+    en: `DSH reports ${reason}. Check the service and the model.`,
+    zh: `DSH 报告 ${reason}，请检查服务和模型。`,
+  };
+  return CODES[reason] ? new PluginError(CODES[reason], message) : new PluginError("provider_error", message, forUser);
+}
+
 export function createModels(ctx: Context, sender: string): ModelServices {
   return {
     open(service) {
       const llm = ctx.get("llm");
-      if (!llm?.listProviders().some(({ id }) => id === service)) return undefined;
+      const listed = llm?.listProviders().find(({ id }) => id === service);
+      if (!llm || !listed) return undefined;
+      const address = addressOf(ctx, llm, service);
       return {
-        endpoint: endpointOf(ctx, llm, service),
+        endpoint: address ? `${service} at ${address}` : service,
+        about: async (model) => ({
+          title: listed.name ?? service,
+          address,
+          isListed: await lists(llm, service, model),
+          efforts: await llm.resolveModelInfo(service, model, new AbortController().signal)
+            .then(({ reasoning }) => reasoning?.efforts.map(({ id }) => id) ?? [], () => undefined),
+        }),
         stream: (request, signal) => stream(llm, service, sender, request, signal),
       };
     },
     async offering(model) {
       const llm = ctx.get("llm");
       if (!llm) return [];
-      const lists = await Promise.all(
-        llm.listProviders().map(async ({ id }) => ({ id, models: await llm.listModels(id).catch(() => []) })),
-      );
-      return lists.filter(({ models }) => models.some(({ id }) => id === model)).map(({ id }) => id);
+      return (await Promise.all(llm.listProviders().map(async ({ id }) => await lists(llm, id, model) ? [id] : [])))
+        .flat();
     },
   };
 }
 
-function endpointOf(ctx: Context, llm: Llm, service: string): string {
+async function lists(llm: Llm, service: string, model: string): Promise<boolean> {
+  return (await llm.listModels(service).catch(() => [])).some(({ id }) => id === model);
+}
+
+function addressOf(ctx: Context, llm: Llm, service: string): string | undefined {
   const entry = llm.listConfigurableProviders().find(({ provider }) => provider === service);
   let baseUrl = entry && dshSetting(ctx, entry.settingsNs, [...entry.settingsPath, "baseURL"]);
   if (service === "deepseek-official") {
@@ -43,9 +78,9 @@ function endpointOf(ctx: Context, llm: Llm, service: string): string {
     baseUrl ??= ctx.get("launchEnvironment")?.getFrom("DEEPSEEK_BASE_URL", ["process", "project-env", "user-env"])
       ?.value;
   }
-  if (typeof baseUrl !== "string" || !URL.canParse(baseUrl)) return service;
+  if (typeof baseUrl !== "string" || !URL.canParse(baseUrl)) return undefined;
   const { origin, pathname } = new URL(baseUrl);
-  return `${service} at ${origin}${pathname.replace(/\/$/, "")}`;
+  return origin + pathname.replace(/\/$/, "");
 }
 
 async function* stream(
@@ -80,7 +115,7 @@ async function* stream(
     const stated = /(?:finish_reason|stop reason|stopped(?: with)?):? (\w+)$/.exec(failure?.message ?? "")?.[1];
     const ending = endingFor(reason === "EMPTY_RESPONSE" ? "stop" : stated ?? reason);
     // The code alone: a service's message may quote its key, which this plugin does not know and so cannot mask.
-    if (!ending) throw new Error(`DSH reports ${reason}`);
+    if (!ending) throw failureFor(reason);
     yield ending;
   }
 }
