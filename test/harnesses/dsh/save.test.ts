@@ -55,7 +55,7 @@ suite("saving a card", (test) => {
   test("a write that DSH accepts but overrides fails, and stores no key", async () => {
     const { state, dsh, submit } = memory();
     dsh.write = (section) => Promise.resolve(section);
-    assert.match(await submit({ baseUrl: A, apiKey: "one" }).catch(String), "overrides baseUrl");
+    assert.match(await submit({ baseUrl: A, apiKey: "one" }).catch(String), "overrides Base URL");
     assert.equal(state.keys, {});
   });
 

@@ -1,29 +1,23 @@
 // One setting in the form: its label, the control for its kind, and its hint or its fault.
 /** @jsx h @jsxFrag Fragment */
 
-import { expectationOf } from "../../../core/field-kinds.ts";
-import { defaultOf, type Field } from "../../../core/fields.ts";
+import { faultOf } from "../../../core/field-kinds.ts";
+import { defaultOf, type Field, holds, isBlank } from "../../../core/fields.ts";
 import { mayGo } from "../../../core/key-rule.ts";
 import type { Phrase } from "../../../core/views.ts";
 import type { Text } from "../../../lib/language.ts";
 import type { KeyChange, KeyState } from "../card-calls.ts";
-import { type Draft, isListed } from "./draft.ts";
+import { differs, type Draft, isListed } from "./draft.ts";
 import { say } from "./language.ts";
 import { type Child, Fragment, h, useId } from "./react.ts";
-import type { Named, Saved, Service } from "./types.ts";
+import type { Loaded, Named } from "./types.ts";
 import { currentPresetIds } from "./versions.ts";
-
-/** What DSH offers to choose from. */
-export interface Choices extends Saved {
-  presets: Named[];
-  services: Service[];
-}
 
 interface Props {
   name: string;
   field: Field;
   draft: Draft;
-  choices: Choices;
+  choices: Loaded;
   /** The value before it is checked. */
   typed: unknown;
   /** What another tab or process has saved under the user's edit. */
@@ -36,20 +30,57 @@ export function FieldRow(props: Props): Child {
   const id = useId();
   const isFaulty = draft.faulty.includes(name);
   const label = say(field.label);
-  const expected = expectationOf(field);
-  const fault = { en: `${label} ${expected.en}.`, zh: `${label}${expected.zh}。` };
   const Control = CONTROLS[field.kind] as (props: ControlProps) => Child;
   return (
     <div className="tp-field">
-      <label htmlFor={id}>{label}</label>
+      <div className="tp-head">
+        <label htmlFor={id}>{label}</label>
+        {draft.unsaved.includes(name) && (
+          <span className="tp-badge tp-warning">{say({ en: "Unsaved", zh: "未保存" })}</span>
+        )}
+      </div>
       <Control
         {...props}
         labels={{ id, "aria-label": label, "aria-invalid": isFaulty, "aria-describedby": `${id}note` }}
       />
-      <div id={`${id}note`} className={isFaulty ? "tp-problem" : "tp-note"}>{say(isFaulty ? fault : field.hint)}</div>
+      <div id={`${id}note`} className={isFaulty ? "tp-problem" : "tp-note"}>
+        {say(isFaulty ? faultOf(field) : field.hint)}
+      </div>
       <div className="tp-warning">{say(props.conflict)}</div>
+      {field.kind !== "secret" && <Default {...props} id={id} />}
     </div>
   );
+}
+
+/** Only beside another value: otherwise the control itself shows the default. */
+function Default(props: Props & { id: string }): Child {
+  const { name, field, draft, typed, id, onEdit } = props;
+  if (isBlank(typed) || !(draft.faulty.includes(name) || differs(draft.values[name], defaultOf(field)))) return false;
+  function restore(): void {
+    onEdit("");
+    const control = document.getElementById(id);
+    (control?.querySelector("input") ?? control)?.focus();
+  }
+  const [shown, label] = [say(shownDefault(props) || { en: "none", zh: "无" }), say(field.label)];
+  return (
+    <div className="tp-head tp-note tp-default">
+      {say({ en: `Default: ${shown}`, zh: `默认：${shown}` })}
+      <button type="button" title={say({ en: `Restore ${label}`, zh: `恢复“${label}”` })} onClick={restore}>
+        {say({ en: "Restore", zh: "恢复默认" })}
+      </button>
+    </div>
+  );
+}
+
+/** What holds while the field is empty. */
+function shownDefault({ field, draft, choices }: Props): Phrase {
+  const { fromEnv, emptyMeans } = field;
+  const variable = fromEnv && holds(fromEnv.when, draft.values) && choices.variables[fromEnv.name];
+  if (variable) return `$${fromEnv.name}`;
+  if (emptyMeans) return emptyMeans.values[draft.values[emptyMeans.by] as string] ?? "";
+  if (field.kind === "choice") return field.options[field.default]!.label;
+  if (field.kind === "toggle") return field.default ? { en: "on", zh: "开启" } : { en: "off", zh: "关闭" };
+  return String(defaultOf(field) ?? "");
 }
 
 type ControlProps<Kind = Field["kind"]> = Props & {
@@ -78,12 +109,14 @@ const CONTROLS: { [Kind in Field["kind"]]: (props: ControlProps<Kind>) => Child 
   secret: SecretBox,
 };
 
-function TextBox({ field, typed, labels, onEdit, more }: ControlProps & { more?: object }): Child {
+function TextBox(props: ControlProps & { more?: object }): Child {
+  const { field, typed, labels, onEdit, more } = props;
   const value = String(typed ?? defaultOf(field) ?? "");
   return (
     <input
       {...labels}
       value={value}
+      placeholder={say(shownDefault(props))}
       autoComplete="off"
       onChange={({ target }: Typing) => onEdit(target.value)}
       {...more}
@@ -183,7 +216,7 @@ function SecretBox(props: ControlProps): Child {
     : { en: "No key", zh: "未设置" };
   return (
     <>
-      <div className="tp-head">
+      <div className="tp-head tp-key">
         <div className="tp-badge">{say(badge)}</div>
         {isHeld && <button type="button" onClick={() => onEdit(true)}>{say({ en: "Confirm", zh: "确认" })}</button>}
         {state?.isOurs && (

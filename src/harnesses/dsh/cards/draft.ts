@@ -2,7 +2,15 @@
 
 import { settingsToClear } from "../../../core/changes.ts";
 import { readField } from "../../../core/field-kinds.ts";
-import { type Field, type Fields, holds, isBlank, type SecretField, secretsOf } from "../../../core/fields.ts";
+import {
+  defaultOf,
+  type Field,
+  type Fields,
+  holds,
+  isBlank,
+  type SecretField,
+  secretsOf,
+} from "../../../core/fields.ts";
 import { addressOf, type KeyTarget, targetOf } from "../../../core/key-rule.ts";
 import { valuesOf } from "../../../core/settings.ts";
 import type { KeyChange, KeyEdit } from "../card-calls.ts";
@@ -17,12 +25,14 @@ export interface Draft {
   faulty: string[];
   /** `undefined` empties a setting. Never holds a secret. */
   changes: Values;
-  /** Options that were picked though they are saved already. */
+  /** Options that were picked though they are saved already. A default needs no confirming. */
   chosenAgain: string[];
   /** By secret field. */
   targets: Record<string, KeyTarget>;
   /** Those of providers that are no longer picked too. */
   keyChanges: KeyChange[];
+  /** The fields that saving would change, or that stand in its way. */
+  unsaved: string[];
 }
 
 /** Adds what the user typed or picked. A key or an address is filed under the provider that it was typed for. */
@@ -47,6 +57,7 @@ export function draftOf(fields: Fields, saved: Saved, edits: Values): Draft {
     chosenAgain: [],
     targets: {},
     keyChanges: [],
+    unsaved: [],
   };
 
   for (const [key, field] of Object.entries(fields)) {
@@ -58,9 +69,11 @@ export function draftOf(fields: Fields, saved: Saved, edits: Values): Draft {
     if (isFaulty(field, typed[key])) draft.faulty.push(key);
     else if (wasFaulty || differs(before[key], values[key])) {
       draft.changes[key] = isBlank(typed[key]) ? undefined : values[key];
-    } else if (key in edits && isListed(field)) draft.chosenAgain.push(key);
+    } else if (key in edits && isListed(field) && values[key] !== defaultOf(field)) draft.chosenAgain.push(key);
   }
   for (const [key, field] of secretsOf(fields)) addKeyChanges(draft, fields, saved, edits, key, field);
+  draft.unsaved.push(...Object.keys(draft.changes), ...draft.faulty, ...draft.chosenAgain);
+  draft.faulty.sort((a, b) => draft.shown.indexOf(a) - draft.shown.indexOf(b));
   return draft;
 }
 
@@ -84,7 +97,10 @@ function addKeyChanges(
     const confirmed = addressOf((raw as { address?: string } | null)?.address);
     const isConfirmed = !!confirmed && confirmed === target.address;
     const edit = (isConfirmed || (raw === null && isOurs ? null : readField(field, raw))) as KeyEdit | undefined;
-    if (edit !== undefined) draft.keyChanges.push({ variable: target.variable, edit, address: target.address, seen });
+    if (edit !== undefined) {
+      draft.keyChanges.push({ variable: target.variable, edit, address: target.address, seen });
+      draft.unsaved.push(key);
+    }
     if (typeof raw === "string" && isFaulty(field, raw)) draft.faulty.push(key);
     if (Object.entries(pick).some(([by, name]) => draft.values[by] !== name)) continue;
     draft.targets[key] = target;

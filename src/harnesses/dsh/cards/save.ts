@@ -18,17 +18,33 @@ export async function save(dsh: Dsh, plugin: PluginCards, read: Saved, draft: Dr
   let isDone = false;
   try {
     const overridden = names.find((key) => differs(written?.value[key] ?? "", changes[key] ?? ""));
-    if (overridden) throw new Error(`DSH's configuration overrides ${overridden}`);
+    if (overridden) {
+      const { en, zh } = plugin.fields[overridden]!.label;
+      const text = { en: `DSH's configuration overrides ${en}`, zh: `DSH 的配置覆盖了“${zh}”` };
+      throw new PluginError("overridden", text.en, text);
+    }
     isDone = keys.length + chosenAgain.length === 0 || await dsh.ask(plugin, "finishSave", { keys, chosenAgain });
     return isDone;
   } finally {
-    if (written && !isDone) await putBack(dsh, written, section, names);
+    if (written && !isDone) await putBack(dsh, plugin, written, section, names);
   }
 }
 
-async function putBack(dsh: Dsh, written: Section, { value }: Section, names: string[]): Promise<void> {
+async function putBack(
+  dsh: Dsh,
+  plugin: PluginCards,
+  written: Section,
+  { value }: Section,
+  names: string[],
+): Promise<void> {
   await dsh.write(written, Object.fromEntries(names.map((key) => [key, value[key]]))).catch(() => {
-    const en = `it broke off after ${names.join(", ")} had been saved. Check the card and save again`;
-    throw new PluginError("partly_saved", en, { en, zh: `保存 ${names.join("、")} 后中断，请核对后再保存` });
+    const labels = names.map((key) => plugin.fields[key]!.label);
+    const en = `it broke off after ${
+      labels.map(({ en }) => en).join(", ")
+    } had been saved. Check the card and save again`;
+    throw new PluginError("partly_saved", en, {
+      en,
+      zh: `保存“${labels.map(({ zh }) => zh).join("、")}”后中断，请核对后再保存`,
+    });
   });
 }

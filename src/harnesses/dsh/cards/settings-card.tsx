@@ -1,93 +1,95 @@
-// One plugin's settings: a form that holds the edits until they are saved, and says what came of saving.
+// One plugin's settings: what is in force, the fields, and a footer that stays in view with what came of the last step.
 /** @jsx h */
 
-import type { Field } from "../../../core/fields.ts";
-import { messageOf, PluginError } from "../../../lib/errors.ts";
 import type { Text } from "../../../lib/language.ts";
-import { type Choices, FieldRow } from "./controls.tsx";
-import { differs, type Draft, draftOf, withEdit } from "./draft.ts";
+import { FieldRow } from "./controls.tsx";
+import { differs, type Draft } from "./draft.ts";
+import { Form, type Status } from "./form.ts";
 import { say, useLanguage } from "./language.ts";
 import { type Child, h, useEffect, useState } from "./react.ts";
-import { save } from "./save.ts";
-import type { Dsh, PluginCards, Saved, Values } from "./types.ts";
+import type { Dsh, PluginCards, Saved } from "./types.ts";
 import { noticesOf } from "./versions.ts";
 
 interface Props {
   plugin: PluginCards;
   dsh: Dsh;
+  /** It is on a page of its own, which describes the plugin already. */
+  open: boolean;
 }
 
-const SAVING = { en: "Saving…", zh: "保存中…" };
-const SAVED = { en: "Saved", zh: "已保存" };
-const STALE = {
-  en: "Not saved: the settings changed elsewhere. Check them and save again.",
-  zh: "未保存：设置已在别处更改，请核对后再保存。",
-};
+const TONES = { fault: "tp-problem", doubt: "tp-warning", good: "tp-good" };
+const UNSAVED: Status = { text: { en: "Unsaved changes", zh: "有未保存的修改" }, level: "doubt" };
 
-export function SettingsCard({ plugin, dsh, open }: Props & { open: boolean }): Child {
+const forms = new WeakMap<PluginCards, Form>();
+
+export function SettingsCard({ plugin, dsh, open }: Props): Child {
+  const form = forms.get(plugin) ?? forms.set(plugin, new Form(plugin, dsh)).get(plugin)!;
+  const [, redraw] = useState({});
   useLanguage();
+  useEffect(() => {
+    const listener = (): void => redraw({});
+    form.listeners.add(listener);
+    void form.refresh();
+    return () => void form.listeners.delete(listener);
+  }, [form]);
+  const draft = form.loaded && form.draft;
+  const badge = draft?.unsaved.length
+    ? UNSAVED
+    : form.trouble && { text: { en: "Needs attention", zh: "需要处理" }, level: form.trouble.level };
   return (
     <details className="tp tp-settings" open={open} aria-label={say(plugin.title)}>
       <summary>
+        {badge && <span className={`tp-badge ${toneOf(badge)}`}>{say(badge.text)}</span>}
         <div>
           <b>{say(plugin.title)}</b>
-          <div className="tp-note">{say(plugin.description)}</div>
+          {!open && <div className="tp-note">{say(plugin.description)}</div>}
         </div>
       </summary>
-      <Form plugin={plugin} dsh={dsh} />
+      {draft ? <Body form={form} draft={draft} /> : (
+        <div className="tp-foot">
+          <Line role="status" line={form.status} />
+          {form.status?.level && <Button en="Try again" zh="重试" onClick={() => form.refresh()} />}
+        </div>
+      )}
     </details>
   );
 }
 
-function Form({ plugin, dsh }: Props): Child {
-  const [loaded, setLoaded] = useState<Choices | undefined>(undefined);
-  /** What was saved when the edits began, once a save has not gone through. */
-  const [earlier, setEarlier] = useState<Saved | undefined>(undefined);
-  const [edits, setEdits] = useState<Values>({});
-  const [notice, setNotice] = useState<Text | undefined>(undefined);
-  const reload = (): Promise<void> => load(plugin, dsh).then(setLoaded);
-  useEffect(() => void reload().catch((error) => setNotice(failure("Cannot load", "无法读取", error))), []);
-
-  const status = (
-    <div role="status" className={notice === SAVED || notice === SAVING ? "tp-note" : "tp-problem"}>{say(notice)}</div>
-  );
-  if (!loaded) return <div className="tp-foot">{status}</div>;
-
-  const { section } = loaded;
-  const notices = noticesOf(section);
+function Body({ form, draft }: { form: Form; draft: Draft }): Child {
+  const { plugin, earlier, question, isBusy } = form;
+  const loaded = form.loaded!;
+  const notices = noticesOf(loaded.section);
   const alerts = notices.map(({ text }) => (
     <div key={text.en} role="alert" className="tp-field tp-problem">{say(text)}</div>
   ));
   if (notices.some(({ idle }) => idle)) return alerts;
 
-  const draft = draftOf(plugin.fields, loaded, edits);
-  const { changes, faulty, keyChanges, chosenAgain } = draft;
-  const isDirty = Object.keys(changes).length + faulty.length + keyChanges.length + chosenAgain.length > 0;
-  const canSave = isDirty && faulty.length === 0 && notice !== SAVING;
-
-  function stage(next: Values): void {
-    if (notice === SAVING) return;
-    setEdits(next);
-    if (Object.keys(next).length === 0) setEarlier(undefined);
-    setNotice(undefined);
-  }
-
-  async function onSubmit(event: Event): Promise<void> {
+  const isDirty = draft.unsaved.length > 0;
+  function submit(event: Event, thenTest: boolean, allows?: boolean): void {
     event.preventDefault();
-    if (!canSave) return;
-    setNotice(SAVING);
-    const outcome = await save(dsh, plugin, loaded!, draft)
-      .then((saved) => saved ? SAVED : STALE, (error) => failure("Saving failed", "保存失败", error));
-    // If DSH has gone away, the next save finds these values out of date.
-    await reload().catch(() => {});
-    if (outcome === SAVED) setEdits({});
-    setEarlier(outcome === SAVED ? undefined : earlier ?? loaded);
-    setNotice(outcome);
+    const fields = (event.target as HTMLElement).closest("form")!;
+    // A button that answers is about to go, and would take the keyboard's focus with it.
+    const next = fields.querySelector<HTMLElement>("[aria-invalid=true]") ??
+      (allows === undefined ? undefined : fields.querySelector<HTMLElement>("[type=submit]"));
+    (next?.querySelector("input") ?? next)?.focus();
+    void form.submit(thenTest, allows);
   }
 
   return (
-    <form onSubmit={onSubmit}>
+    <form onSubmit={(event: Event) => submit(event, false)}>
       {alerts}
+      <section className="tp-force" aria-label={say({ en: "In force", zh: "当前生效" })}>
+        <div className="tp-note">{say({ en: "In force", zh: "当前生效" })}</div>
+        {loaded.lines.map((line) => <Line key={line.text.en} line={line} />)}
+        <Line line={loaded.suspension && { ...loaded.suspension, level: "doubt" }} />
+        {loaded.suspension && !isDirty && (
+          <Button
+            en="Allow"
+            zh="允许"
+            onClick={(event) => submit(event, false, true)}
+          />
+        )}
+      </section>
       {Object.entries(plugin.fields).filter(([key]) => draft.shown.includes(key)).map(([key, field]) => (
         <FieldRow
           key={key}
@@ -97,32 +99,52 @@ function Form({ plugin, dsh }: Props): Child {
           choices={loaded}
           typed={draft.typed[key]}
           conflict={earlier && conflictOf(key, draft, earlier, loaded)}
-          onEdit={(value) => stage(withEdit(plugin.fields, loaded, edits, key, value))}
+          onEdit={(value) => form.edit(key, value)}
         />
       ))}
       <div className="tp-foot">
-        {status}
-        {/* Not `disabled`, which would take the keyboard's focus away after a save. */}
-        <button type="button" aria-disabled={!isDirty} onClick={() => stage({})}>
-          {say({ en: "Discard", zh: "放弃修改" })}
-        </button>
-        <button type="submit" aria-disabled={!canSave}>{say({ en: "Save", zh: "保存" })}</button>
+        {/* The focus goes to the question and not to an answer, so that a second Enter allows nothing. */}
+        {question && (
+          <div role="alertdialog" aria-label={say(question.text)} tabIndex={-1} ref={takeFocus}>
+            <Line line={{ text: question.text, level: "doubt" }} />
+            <Button en="Allow and save" zh="允许并保存" onClick={(event) => submit(event, question.thenTest, true)} />
+            <Button
+              en="Save without allowing"
+              zh="保存但不允许"
+              onClick={(event) => submit(event, question.thenTest, false)}
+            />
+          </div>
+        )}
+        <Line role="status" line={form.status ?? (isDirty && !question ? UNSAVED : undefined)} />
+        {loaded.canTest && (
+          <Button
+            {...isDirty ? { en: "Save and test", zh: "保存并测试" } : { en: "Test", zh: "测试" }}
+            isOff={isBusy}
+            onClick={(event) => submit(event, true)}
+          />
+        )}
+        <Button en="Discard" zh="放弃修改" isOff={isBusy || !isDirty} onClick={() => form.discard()} />
+        <button type="submit" aria-disabled={isBusy || !isDirty}>{say({ en: "Save", zh: "保存" })}</button>
       </div>
     </form>
   );
 }
 
-async function load(plugin: PluginCards, dsh: Dsh): Promise<Choices> {
-  const has = (kind: Field["kind"]): boolean => Object.values(plugin.fields).some((field) => field.kind === kind);
-  const section = await dsh.section(plugin);
-  const [inForce, presets, services] = await Promise.all([
-    // A copy that stands by has nobody to answer.
-    noticesOf(section).some(({ idle }) => idle) ? { keys: {}, variables: {} } : dsh.ask(plugin, "inForce"),
-    has("presets") ? dsh.presets() : [],
-    // Without the list, the other settings can still be changed.
-    has("service") ? dsh.services().catch(() => []) : [],
-  ]);
-  return { section, ...inForce, presets, services };
+function Line({ line, role }: { line?: Status; role?: string }): Child {
+  return <div role={role} className={line && toneOf(line)}>{line && say(line.text)}</div>;
+}
+
+/** Never `disabled`, which would take the keyboard's focus away. */
+function Button({ en, zh, isOff, onClick }: Text & { isOff?: boolean; onClick(event: Event): unknown }): Child {
+  return <button type="button" aria-disabled={isOff} onClick={onClick}>{say({ en, zh })}</button>;
+}
+
+function toneOf({ level }: Status): string | undefined {
+  return level && TONES[level];
+}
+
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus();
 }
 
 /** What saving again would overwrite. */
@@ -141,9 +163,4 @@ function conflictOf(
   if (!(key in changes) || !differs(value, earlier.section.value[key])) return undefined;
   const shown = [value].flat().join(", ");
   return { en: `Saved elsewhere: ${shown || "(empty)"}`, zh: `别处已保存为：${shown || "（空）"}` };
-}
-
-function failure(en: string, zh: string, error: unknown): Text {
-  const cause = error instanceof PluginError ? error.forUser : undefined;
-  return { en: `${en}: ${cause?.en ?? messageOf(error)}`, zh: `${zh}：${cause?.zh ?? messageOf(error)}` };
 }

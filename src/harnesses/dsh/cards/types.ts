@@ -3,7 +3,7 @@
 import type { Fields } from "../../../core/fields.ts";
 import type { ToolCards } from "../../../core/views.ts";
 import type { Text } from "../../../lib/language.ts";
-import type { InForce, PluginMethods } from "../card-calls.ts";
+import type { InForce, PluginMethods, Report } from "../card-calls.ts";
 import type { Notice } from "../notices.ts";
 
 export interface PluginCards {
@@ -30,6 +30,12 @@ export interface Section {
 /** All that a card has read of what is saved. */
 export interface Saved extends InForce {
   section: Section;
+}
+
+/** With that, what the plugin makes of it, and what DSH offers to choose from. */
+export interface Loaded extends Saved, Report {
+  presets: Named[];
+  services: Service[];
 }
 
 export interface Named {
@@ -64,7 +70,7 @@ export interface Context {
     register(seat: Seat, component: unknown): () => void;
   };
   get<Service>(name: string): Service | undefined;
-  inject(names: string[], use: (ctx: Context) => void): unknown;
+  inject(names: string[], use: (ctx: Context) => void): { dispose(): unknown };
   effect(start: () => () => void): unknown;
 }
 
@@ -73,6 +79,8 @@ export interface Seat {
   key?: string;
   id?: string;
   order?: number;
+  /** Orders the seats of a slot that goes by `key`. */
+  priority?: number;
   label?(): string;
 }
 

@@ -5,7 +5,7 @@ import type { CardCall, CardReply } from "../card-calls.ts";
 import type { Notice } from "../notices.ts";
 import type { Context, Dsh, Locale, Named, PluginCards, Seat, Section, Service } from "./types.ts";
 
-type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
+type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string; code: string } };
 type Methods<Result> = Record<string, ((...args: unknown[]) => Promise<Result>) | undefined>;
 
 /**
@@ -19,24 +19,27 @@ export function connect(ctx: Context): Dsh {
   /** Until 0.1.2 the arguments go by name to `connection.api`; from then on, in order to a `remote` service. */
   async function call<Value>(service: string, method: string, args: object = {}): Promise<Value> {
     const api = oldApi();
-    const reply = api
-      ? (await api[service]?.[method]?.(args))?.result
-      : await ctx.get<Methods<Reply>>(`remote.${service}`)?.[method]?.(...Object.values(args));
-    if (reply?.ok) return reply.value as Value;
-    throw new Error(reply?.error.message ?? `DSH has no ${service}.${method}`);
+    const replying = api
+      ? api[service]?.[method]?.(args).then(({ result }) => result)
+      : ctx.get<Methods<Reply>>(`remote.${service}`)?.[method]?.(...Object.values(args));
+    const reply = await replying?.catch(() => undefined) ?? noAnswer("DSH");
+    if (reply.ok) return reply.value as Value;
+    const { message, code } = reply.error;
+    // DSH words its refusals in English only.
+    throw new PluginError("refused", message, { en: message, zh: `DSH 未能完成请求（${code}），请重试。` });
   }
 
   /** The other end is runtime/channel.ts. */
   async function send(name: string, request: CardCall): Promise<CardReply> {
     if (oldApi()) {
-      const reply = await ctx.get<{ rpc: Methods<Reply> }>("connection")?.rpc.call?.(`/${name}`, "card", request);
-      if (reply?.ok) return reply.value as CardReply;
-      throw new Error(reply?.error.message ?? `${name} is not running`);
+      const reply = await ctx.get<{ rpc: Methods<Reply> }>("connection")?.rpc.call?.(`/${name}`, "card", request)
+        .catch(() => undefined);
+      return reply?.ok ? reply.value as CardReply : noAnswer(name);
     }
     const headers = { "content-type": "application/json" };
-    const response = await fetch(`api/${name}/card`, { method: "POST", headers, body: JSON.stringify(request) });
-    if (response.ok) return response.json();
-    throw new Error(`${name} does not answer (HTTP ${response.status})`);
+    const response = await fetch(`api/${name}/card`, { method: "POST", headers, body: JSON.stringify(request) })
+      .catch(() => undefined);
+    return response?.ok ? response.json() : noAnswer(name);
   }
 
   return {
@@ -44,8 +47,7 @@ export function connect(ctx: Context): Dsh {
       const { namespaces } = await call<{ namespaces: Section[] }>("settings", "describe");
       // Until 0.1.7 the plugin names its namespace; from then on it is the row's id.
       const section = namespaces.find(({ ns }) => ns === rowId) ?? namespaces.find(({ ns }) => ns === name);
-      if (section) return section;
-      throw new Error(`${name} is not running`);
+      return section ?? noAnswer(name);
     },
     write({ ns, base, revision }, changes) {
       const ops = Object.entries(changes).map(([key, value]) =>
@@ -80,6 +82,11 @@ export function connect(ctx: Context): Dsh {
   };
 }
 
+function noAnswer(name: string): never {
+  const en = `${name} does not answer. Check that it is running.`;
+  throw new PluginError("no_answer", en, { en, zh: `${name} 没有响应，请确认它正在运行。` });
+}
+
 /** Offers the settings cards every place that some version has for them. A slot that never comes is harmless. */
 export function placeSettings(
   ctx: Context,
@@ -90,13 +97,21 @@ export function placeSettings(
 ): void {
   // From 0.1.6: the package's own page.
   place(ctx, { name: "plugins.bundle.config", key: packageName }, plugins, true);
+  const tabs: { dispose(): unknown }[] = [];
   for (const plugin of plugins) {
-    // Until 0.1.6: one list in Settings.
-    place(ctx, { name: "settings.plugin.item", key: plugin.name }, [plugin], false);
+    // Until 0.1.6: one list in Settings, by the alphabet here, or else in the order in which the scripts arrive.
+    const priority = parseInt(plugin.name.replace(/^tripod|\W/g, "").padEnd(8, "0").slice(0, 8), 36);
+    place(ctx, { name: "settings.plugin.item", key: plugin.name, priority }, [plugin], false);
     // A row added by hand has no package page. Older versions have this slot too, but not `configForms`.
     const tab = { name: "settings.plugins.tab", id: plugin.rowId, order: 50, label: () => titleOf(plugin) };
-    ctx.inject(["configForms"], (scope) => place(scope, tab, [plugin], true));
+    tabs.push(ctx.inject(["configForms"], (scope) => place(scope, tab, [plugin], true)));
   }
+  ctx.inject(["remote.pluginManager"], (scope) => {
+    void scope.get<Methods<Reply>>("remote.pluginManager")?.listBundles?.().then((reply) => {
+      const pages = reply.ok ? reply.value as { name: string; enabled: boolean }[] : [];
+      if (pages.some(({ name, enabled }) => name === packageName && enabled)) { for (const tab of tabs) tab.dispose(); }
+    }).catch(console.error);
+  });
 }
 
 /** DSH 0.1 has this slot in another form, and needs nothing in it, since it folds nothing away. */
