@@ -50,7 +50,11 @@ function targetOf(plugin: Plugin, bundle: Bundle, profile: string): Target {
       const row = `For the profile ${profile}, put its settings in ${
         join(root, PATCH)
       }, as \`- {id: ${name}, config: {…}}\`.`;
-      return ["Restart DSH.", profile === "headless" && !isOld ? row : `Set the plugin up in ${card}.`];
+      const chatCommand = plugin.turns?.command?.name;
+      const setUp = chatCommand && Object.values(plugin.fields).some(({ kind }) => kind === "presets")
+        ? `Switch on an agent preset in ${card}. Until then, /${chatCommand} goes to the model as chat.`
+        : `Set the plugin up in ${card}.`;
+      return ["Restart DSH.", profile === "headless" && !isOld ? row : setUp];
     },
   };
 }
