@@ -4,8 +4,8 @@ import type { Text } from "../lib/language.ts";
 
 export interface SetupLine {
   text: Text;
-  /** A fault cannot work, and a doubt probably does not. Without either, the line says what is in force. */
-  level?: "fault" | "doubt";
+  /** A fault cannot work, and a doubt probably does not; `off` is the user's wish. Other lines say what is in force. */
+  level?: "fault" | "doubt" | "off";
 }
 
 /** A saved choice that is suspended until the user makes it again. */

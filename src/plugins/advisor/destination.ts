@@ -2,9 +2,10 @@
 
 import type { Host, Secret } from "../../core/host.ts";
 import type { Login } from "../../core/login.ts";
-import type { ModelService } from "../../core/models.ts";
+import type { ModelService, ModelServices } from "../../core/models.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { isCleartext } from "../../lib/http/endpoint.ts";
+import type { Text } from "../../lib/language.ts";
 import { NotSent } from "./outcome.ts";
 import { fields, type Settings } from "./settings.ts";
 
@@ -24,8 +25,20 @@ export interface Setup {
   reviewer?: Destination;
 }
 
-/** A login's destination is known only once its harness has been asked. */
-type Route = { model: string } & ({ service: ModelService; isHttp?: boolean } | { login: Login });
+/** A login's destination is known only once its harness has been asked, and so is that of a model alone. */
+type Route =
+  & { model: string }
+  & ({ service: ModelService; isHttp?: boolean } | { login: Login } | { among: ModelServices });
+
+/** Something is missing that a person can set on a form. */
+export class NotSetUp extends NotSent {
+  readonly forUser: Text;
+
+  constructor(message: string, forUser: Text) {
+    super("not_configured", message);
+    this.forUser = forUser;
+  }
+}
 
 export async function currentSetup(host: Host<Settings>, signal: AbortSignal): Promise<Setup> {
   const settings = host.settings();
@@ -34,12 +47,16 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
     const { login, model } = route;
     return { ...setupWith(host, settings, { service: await open(login, host, signal), model }), login };
   }
+  if ("among" in route) return setupWith(host, settings, await onlyOffer(host, route));
   const key = route.isHttp ? await host.secret("apiKey") : undefined;
   if (!key) return setupWith(host, settings, route);
   if (isCleartext(new URL(route.service.endpoint))) {
-    throw new NotSent(
-      "not_configured",
+    throw new NotSetUp(
       `The key is not sent over plain HTTP. The user can ${host.howToSet("baseUrl", "<https URL>")}.`,
+      {
+        en: "A key is never sent over plain HTTP. Pick a service.",
+        zh: "密钥不会通过明文 HTTP 发送，请选择一个模型服务。",
+      },
     );
   }
   return { ...setupWith(host, settings, { ...route, service: overHttp(settings, key) }), key };
@@ -48,24 +65,50 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
 /** The set-up without its key. Undefined where only a harness can tell the destination. */
 export function knownSetup(host: Host<Settings>, settings: Settings): Setup | undefined {
   const route = routeOf(host, settings);
-  return "login" in route ? undefined : setupWith(host, settings, route);
+  return "service" in route ? setupWith(host, settings, route) : undefined;
+}
+
+/** The same, after looking for the service of a model alone. */
+export async function findSetup(host: Host<Settings>, settings: Settings): Promise<Setup | undefined> {
+  const route = routeOf(host, settings);
+  return "among" in route ? setupWith(host, settings, await onlyOffer(host, route)) : knownSetup(host, settings);
+}
+
+/** A choice between services is the user's, since it decides who reads the request. */
+async function onlyOffer(host: Host, { model, among }: { model: string; among: ModelServices }): Promise<Destination> {
+  const ids = await among.offering(model);
+  const service = ids.length === 1 && among.open(ids[0]!);
+  if (service) return { service, model };
+  const [en, zh] = ids.length > 1
+    ? [`Several services list ${model} (${ids.join(", ")})`, `有多个服务提供 ${model}（${ids.join("、")}）`]
+    : [`No service lists ${model}`, `没有服务的列表包含 ${model}`];
+  throw new NotSetUp(`${en}. The user can ${host.howToSet("provider", "a service")}.`, {
+    en: `${en}. Pick a service.`,
+    zh: `${zh}，请选择模型服务。`,
+  });
 }
 
 /** Throws `NotSent` while the advisor is off or not set up. */
 export function routeOf(host: Host<Settings>, settings: Settings): Route {
   const { enabled, provider, baseUrl, protocol, model } = settings;
   if (!enabled) throw new NotSent("disabled", `The advisor is off. The user can ${host.howToSet("enabled", "true")}.`);
-  const missing = (cause: string, key: string, value: string, otherwise = ""): NotSent =>
-    new NotSent("not_configured", `${cause}. The user can ${host.howToSet(key, value)}${otherwise}.`);
+  const missing = (cause: string, key: string, value: string, forUser: Text): NotSent =>
+    new NotSetUp(`${cause}. The user can ${host.howToSet(key, value)}.`, forUser);
   function withModel<T>(way: T): T & { model: string } {
-    if (!model) throw missing("The advisor has no model", "model", "<id>");
-    return { ...way, model };
+    if (model) return { ...way, model };
+    throw missing("The advisor has no model", "model", "<id>", {
+      en: "No model is set. Pick one.",
+      zh: "尚未设置模型，请选择一个。",
+    });
   }
 
   if (provider && host.models) {
     const service = host.models.open(provider);
-    if (!service) throw missing(`There is no model service ${provider}`, "provider", "another");
-    return withModel({ service });
+    if (service) return withModel({ service });
+    throw missing(`There is no model service ${provider}`, "provider", "another", {
+      en: `The service ${provider} no longer exists. Pick another.`,
+      zh: `模型服务 ${provider} 已不存在，请另选一个。`,
+    });
   }
   const namesNoOther = !baseUrl && protocol === fields.protocol.default;
   const login = host.logins?.[namesNoOther ? host.harness ?? "" : protocol];
@@ -73,11 +116,14 @@ export function routeOf(host: Host<Settings>, settings: Settings): Route {
   if (baseUrl) return withModel({ service: overHttp(settings), isHttp: true });
 
   const cause = "The advisor is not set up";
-  if (host.models) throw missing(cause, "provider", "a service");
+  if (host.models && model) return { among: host.models, model };
+  if (host.models) {
+    throw missing(cause, "provider", "a service", { en: "Pick a service and a model.", zh: "请选择模型服务和模型。" });
+  }
   const logins = Object.entries(host.logins ?? {}).map(([id, { title }]) =>
     `, or set protocol to ${id} for ${title}'s own login`
   );
-  throw missing(cause, "baseUrl", "<url>", logins.join(""));
+  throw new NotSent("not_configured", `${cause}. The user can ${host.howToSet("baseUrl", "<url>")}${logins.join("")}.`);
 }
 
 function overHttp({ protocol, baseUrl = "", anthropicWorkspace: workspace }: Settings, key?: Secret): ModelService {

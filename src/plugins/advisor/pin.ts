@@ -19,12 +19,15 @@ interface Pins {
 
 /** The very first use pins. Pins that cannot be read allow nothing. */
 export function holdsPin(host: Host, setup: Setup): boolean {
+  const standing = standingOf(host, setup);
+  if (standing === "firstUse") pin(host, setup);
+  return standing !== "suspended";
+}
+
+export function standingOf(host: Host, setup: Setup): "firstUse" | "pinned" | "suspended" {
   const pins = readPins(host);
-  if (pins && pins.awaiting !== setup.settings.approvalMode) {
-    return endpointsOf(setup).every((endpoint) => pins.endpoints.includes(endpoint));
-  }
-  pin(host, setup);
-  return true;
+  if (!pins || pins.awaiting === setup.settings.approvalMode) return "firstUse";
+  return endpointsOf(setup).every((endpoint) => pins.endpoints.includes(endpoint)) ? "pinned" : "suspended";
 }
 
 export function pin(host: Host, setup: Setup): void {

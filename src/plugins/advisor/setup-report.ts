@@ -3,13 +3,16 @@
 import type { Host } from "../../core/host.ts";
 import { doubt, fact, fault, type SetupLine, type Suspension } from "../../core/setup-report.ts";
 import type { Text } from "../../lib/language.ts";
-import { currentSetup, type Destination, knownSetup, NotSetUp } from "./destination.ts";
-import { isPinned } from "./pin.ts";
+import { currentSetup, type Destination, findSetup, NotSetUp } from "./destination.ts";
+import { standingOf } from "./pin.ts";
 import { fields, type Settings } from "./settings.ts";
 
 export async function describeSetup(host: Host<Settings>): Promise<SetupLine[]> {
   if (!host.settings().enabled) {
-    return [fact("The advisor is off, and sends nothing.", "顾问已关闭，不会发送任何内容。")];
+    return [{
+      text: { en: "The advisor is off, and sends nothing.", zh: "顾问已关闭，不会发送任何内容。" },
+      level: "off",
+    }];
   }
   const setup = await currentSetup(host, new AbortController().signal).catch((error) => {
     if (error instanceof NotSetUp) return error;
@@ -19,8 +22,9 @@ export async function describeSetup(host: Host<Settings>): Promise<SetupLine[]> 
 
   const { advisor, reviewer, settings: { approvalMode, reasoningEffort, reviewerProvider } } = setup;
   const { en, zh } = fields.approvalMode.options[approvalMode].label;
-  const lines = await describe(host, advisor, { en: "Asks", zh: "顾问" }, reasoningEffort);
+  const lines = await describe(host, advisor, { en: "Advisor", zh: "顾问" }, reasoningEffort);
   if (advisor.service.about) lines.push(fact("API key: the service's own", "API 密钥：沿用该服务的密钥"));
+  else if (!setup.key && !setup.login) lines.push(fact("API key: none is sent", "API 密钥：不发送"));
   lines.push(fact(`Approval: ${en}`, `审批方式：${zh}`));
   if (reviewer) lines.push(...await describe(host, reviewer, { en: "Reviewer", zh: "审核" }));
   else if (approvalMode === "auto") {
@@ -73,8 +77,8 @@ async function describe(host: Host, destination: Destination, role: Text, effort
 export async function suspension(host: Host<Settings>): Promise<Suspension | undefined> {
   const settings = host.settings();
   if (settings.approvalMode === "manual") return undefined;
-  const setup = await knownSetup(host, { ...settings, enabled: true });
-  if (!setup || isPinned(host, setup)) return undefined;
+  const setup = await findSetup(host, { ...settings, enabled: true });
+  if (!setup || standingOf(host, setup) !== "suspended") return undefined;
   const places = [...new Set(await Promise.all([setup.advisor, setup.reviewer ?? setup.advisor].map(placeOf)))];
   const { en, zh } = fields.approvalMode.options[settings.approvalMode].label;
   return {

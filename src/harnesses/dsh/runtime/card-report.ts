@@ -36,7 +36,7 @@ export async function reportOf(plugin: Plugin, ctx: Context, host: Host, stored:
 
 /** Gives the milliseconds that the answer took. A set-up that is known not to work sends nothing. */
 export async function test(plugin: Plugin, host: Host): Promise<number> {
-  const fault = (await ownLines(plugin, host)).find(({ level }) => level === "fault")?.text;
+  const fault = (await ownLines(plugin, host)).find(({ level }) => level === "fault" || level === "off")?.text;
   if (fault) throw new PluginError("not_configured", fault.en, fault);
   const started = performance.now();
   await withDeadline(new AbortController().signal, TEST_LIMIT_MS, (signal) => plugin.checkOnline!(host, signal))
