@@ -55,15 +55,18 @@ export function FieldRow(props: Props): Child {
 /** Only beside another value: otherwise the control itself shows the default. */
 function Default(props: Props & { id: string }): Child {
   const { name, field, draft, typed, id, onEdit } = props;
-  if (isBlank(typed) || !(draft.faulty.includes(name) || differs(draft.values[name], defaultOf(field)))) return false;
+  const shown = say(shownDefault(props));
+  if (!shown || isBlank(typed) || !(draft.faulty.includes(name) || differs(draft.values[name], defaultOf(field)))) {
+    return false;
+  }
   function restore(): void {
     onEdit("");
     const control = document.getElementById(id);
     (control?.querySelector("input") ?? control)?.focus();
   }
-  const [shown, label] = [say(shownDefault(props) || { en: "none", zh: "无" }), say(field.label)];
+  const label = say(field.label);
   return (
-    <div className="tp-head tp-note tp-default">
+    <div className="tp-head tp-note">
       {say({ en: `Default: ${shown}`, zh: `默认：${shown}` })}
       <button type="button" title={say({ en: `Restore ${label}`, zh: `恢复“${label}”` })} onClick={restore}>
         {say({ en: "Restore", zh: "恢复默认" })}

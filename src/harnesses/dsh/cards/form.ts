@@ -46,7 +46,7 @@ export class Form {
   get trouble(): SetupLine | undefined {
     const { lines = [], suspension } = this.loaded ?? {};
     return lines.find(({ level }) => level === "fault") ??
-      (suspension ? { text: suspension.text, level: "doubt" } : lines.find(({ level }) => level));
+      (suspension ? { text: suspension.text, level: "doubt" } : lines.find(({ level }) => level === "doubt"));
   }
 
   /** Leaves the form open to typing meanwhile. */
@@ -71,23 +71,25 @@ export class Form {
   async submit(thenTest: boolean, allows?: boolean): Promise<void> {
     if (this.isBusy) return;
     const { setting } = this.question ?? this.loaded!.suspension ?? {};
-    if (allows && setting) this.edit(setting, this.draft.values[setting]);
     this.question = undefined;
-    const { faulty, unsaved } = this.draft;
+    const { draft } = this;
+    const { faulty, unsaved } = draft;
+    // Not an edit: it holds for the address that was named, and must not outlast a save that fails.
+    if (allows && setting) draft.chosenAgain.push(setting);
     if (faulty[0]) {
       const { en, zh } = this.plugin.fields[faulty[0]]!.label;
       return this.#show({ text: { en: `Not saved: correct ${en}.`, zh: `未保存：请更正“${zh}”。` }, level: "fault" });
     }
-    if (unsaved.length > 0) {
-      const saving = (): Promise<Status | undefined> => this.#save(allows === undefined, thenTest);
+    if (unsaved.length > 0 || allows) {
+      const saving = (): Promise<Status | undefined> => this.#save(draft, allows === undefined, thenTest);
       await this.#run({ en: "Saving…", zh: "保存中…" }, "Saving failed", "保存失败", saving);
       if (Object.keys(this.#edits).length > 0) return;
     } else if (!thenTest) this.#show(this.#verdict("Nothing to save", "没有要保存的修改"));
     if (thenTest) await this.#run({ en: "Testing…", zh: "测试中…" }, "Test failed", "测试失败", () => this.#test());
   }
 
-  async #save(mayAsk: boolean, thenTest: boolean): Promise<Status | undefined> {
-    const { plugin, draft } = this;
+  async #save(draft: Draft, mayAsk: boolean, thenTest: boolean): Promise<Status | undefined> {
+    const { plugin } = this;
     const suspension = mayAsk && await this.#dsh.ask(plugin, "suspensionAfter", Object.entries(draft.changes));
     const isNew = suspension && suspension.text.en !== this.loaded!.suspension?.text.en;
     if (isNew && !draft.unsaved.includes(suspension.setting)) return void (this.question = { ...suspension, thenTest });

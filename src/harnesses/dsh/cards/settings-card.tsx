@@ -17,7 +17,7 @@ interface Props {
   open: boolean;
 }
 
-const TONES = { fault: "tp-problem", doubt: "tp-warning", good: "tp-good" };
+const TONES = { fault: "tp-problem", doubt: "tp-warning", off: "tp-warning", good: "tp-good" };
 const UNSAVED: Status = { text: { en: "Unsaved changes", zh: "有未保存的修改" }, level: "doubt" };
 
 const forms = new WeakMap<PluginCards, Form>();
