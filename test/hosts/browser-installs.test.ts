@@ -36,7 +36,7 @@ browserSuite("a plugin's place in DSH", (test) => {
     assert.is(await ui.save(card), "Saved");
     assert.match(await ui.call("jev_check_connection"), '"ok":true');
     await ui.press("Remove", card);
-    assert.is(await ui.save(card), "Saved");
+    assert.match(await ui.save(card), "Saved, but it cannot work yet: No API key");
     assert.match(await ui.call("jev_check_connection"), "Error (no_key)");
     assert.equal(ui.problems, []);
   });
@@ -56,7 +56,7 @@ browserSuite("a plugin's place in DSH", (test) => {
     assert.ok(await (await ui.card("Structured output")).getByRole("switch", { name: "PTC mode" }).isChecked());
     const working = await ui.card("Jev", "Tripod");
     await working.getByLabel("Model").fill("jev-1.13.0");
-    assert.is(await ui.save(working), "Saved");
+    assert.match(await ui.save(working), /^Saved/);
 
     await ui.page.getByRole("switch", { name: "Enable Tripod" }).click();
     await until(async () => (await ui.web.settings("tripod-jev")).value.model === "jev-1.13.0");

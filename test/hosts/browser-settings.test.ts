@@ -1,30 +1,71 @@
-// The settings cards in Chromium, against real `dsh web`.
+// The settings cards in Chromium, against real `dsh web`. Each test boots once and goes through many steps.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
 import * as assert from "uvu/assert";
 import { browserSuite, installed, picture, visit } from "../support/browser.ts";
-import { IS_OLD } from "../support/dsh.ts";
+import { DSH, IS_OLD } from "../support/dsh.ts";
 import { JEV_KEY, jevServer } from "../support/jev-server.ts";
 import { modelServer } from "../support/model-server.ts";
 
 const field = (card, name) => card.getByLabel(name, { exact: true });
+const button = (card, name) => card.getByRole("button", { name, exact: true });
+const inForce = (card) => card.locator(".tp-force").innerText();
+const outcome = (card) =>
+  card.getByRole("status").filter({ hasText: /[^…]$/ }).filter({ hasNotText: /^(Unsaved|有未)/ });
+const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** Presses a button of the card, and returns what the card then says. */
+async function press(card, name) {
+  await button(card, name).click();
+  return await outcome(card).innerText();
+}
+
+/** Turns an installed package into a row of the profile's own patch. */
+function addByHand({ box, home }, name) {
+  const read = (file) => JSON.parse(readFileSync(join(home, "profiles/web", file), "utf8"));
+  const manifest = read("package.json");
+  manifest.dsh.profile.bundles = manifest.dsh.profile.bundles.filter((bundle) => bundle !== name);
+  box.write("profiles/web/package.json", manifest, home);
+  box.write("profiles/web/cordis.patch.yml", [...read("cordis.patch.yml"), { insert: [{ id: name, name }] }], home);
+}
+
+/** For a person to look at: `TRIPOD_LOOK` names a folder. */
+async function look({ page }, name) {
+  if (process.env.TRIPOD_LOOK) await page.screenshot({ path: join(process.env.TRIPOD_LOOK, `${name}-${DSH}.png`) });
+}
 
 browserSuite("DSH's settings cards", (test) => {
-  test("each card's save takes effect, calls no model and survives a restart", async () => {
-    const [jev, model] = [await jevServer(), await modelServer([], { "typed-id": "Pin the clock." })];
-    const host = installed(model);
+  test("a new user is led to a set-up that works, which survives a restart", async () => {
+    const replies = { "typed-id": "Pin the clock.", "locked": { status: 401, body: { error: { message: "No" } } } };
+    const [jev, model] = [await jevServer(), await modelServer([], replies)];
+    const host = installed(model, {}, { TYPESAFE_BASE_URL: jev.url });
     let ui = await visit(host);
     await ui.openPlugins();
 
     let card = await ui.card("Jev");
-    assert.match(await card.innerText(), "No key");
+    if (IS_OLD) {
+      assert.equal(await ui.page.locator(".tp-settings b").allInnerTexts(), ["Advisor", "Jev", "Structured output"]);
+    } else assert.not.match(await card.innerText(), "Picks among tools");
+    assert.match(await inForce(card), `Asks jev-latest at ${jev.url}`);
+    assert.match(await inForce(card), /No API key is set[^]*Base URL: from the variable TYPESAFE_BASE_URL/);
+    assert.match(await press(card, "Test"), "Test failed: No API key is set");
     await field(card, "Model").fill("jev-1.13.0");
-    await field(card, "Base URL").fill(jev.url);
+    await field(card, "API key").fill("a-wrong-key");
+    assert.match(await press(card, "Save and test"), /^Test failed: .*refused the .*key/);
+    await look(ui, "jev-wrong-key");
     await field(card, "API key").fill(JEV_KEY);
-    assert.is(await ui.save(card), "Saved");
+    assert.is(await press(card, "Save"), "Saved");
     assert.is(await field(card, "API key").inputValue(), "");
+    assert.match(await press(card, "Test"), /^It works: the answer came in \d+ ms/);
+    assert.is(jev.requests.length, 2);
 
     card = await ui.card("Structured output");
+    assert.match(
+      await card.innerText(),
+      /Needs attention[^]*No agent preset is on, so \/json-schema goes to the model/,
+    );
+    assert.is(await button(card, "Test").count(), 0);
     assert.equal(await card.locator("fieldset label").allInnerTexts(), [
       "Standard mode",
       "PTC mode",
@@ -32,69 +73,107 @@ browserSuite("DSH's settings cards", (test) => {
       "Creator mode",
     ]);
     await card.getByRole("switch", { name: "Standard mode" }).check();
+    await field(card, "Attempts per turn").fill("9");
+    await card.getByText("Default: 4").getByRole("button", { name: "Restore" }).click();
+    assert.ok(await hasFocus(card.getByPlaceholder("4")));
     await field(card, "Attempts per turn").fill("2");
-    assert.is(await ui.save(card), "Saved");
+    assert.is(await press(card, "Save"), "Saved");
 
     card = await ui.card("Advisor");
     await field(card, "Service").selectOption({ label: "DeepSeek" });
-    assert.ok(await card.locator("datalist option").count() > 0);
+    assert.match(await press(card, "Save"), "Saved, but it cannot work yet: No model is set");
+    await field(card, "Model").fill(await card.locator("datalist option").first().getAttribute("value"));
+    await field(card, "Reasoning effort").fill("utmost");
+    assert.match(await press(card, "Save"), /cannot work yet: .* has no reasoning effort “utmost”\. Use .*high/);
+    await field(card, "Reasoning effort").fill("");
+    assert.is(await press(card, "Save"), "Saved");
+    assert.match(await inForce(card), `at DeepSeek (${model.url})`);
+    assert.is(model.requests.length, 0);
+    await field(card, "Model").fill("locked");
+    assert.match(await press(card, "Save and test"), "Test failed: The service refused the API key");
     await field(card, "Model").fill("typed-id");
     assert.is(await field(card, "Reviewer's model").count(), 0);
     await card.getByRole("radio", { name: /reviewer model.*One extra call/ }).check();
     await field(card, "Reviewer's model").waitFor();
     await card.getByRole("radio", { name: /Always send/ }).check();
-    assert.is(await ui.save(card), "Saved");
-    assert.equal([model.requests.length, jev.requests.length], [0, 0]);
+    assert.match(await press(card, "Save"), "Saved, but check this: DeepSeek does not list typed-id");
+    assert.match(await press(card, "Test"), "It works");
+    assert.is(model.requests.length, 2);
 
-    for (const restart of [true, false]) {
-      assert.match(await ui.call("jev_check_connection"), '"ok":true');
-      assert.is(jev.requests.at(-1).body.model, "jev-1.13.0");
-      assert.match(await ui.call("ask_advisor", { question: "Why?" }), "Pin the clock.");
-      const chat = await ui.web.open("standard");
-      await chat.command('/json-schema {"type":"object"}');
-      assert.match(JSON.stringify(await chat.say("Go.")), "in 2 attempts");
-      assert.is(await (await ui.web.open("minimal")).command("/json-schema show"), undefined);
-      assert.equal(ui.problems, []);
-      if (!restart) break;
-      await ui.page.close();
-      await ui.web.stop();
-      ui = await visit(host);
-    }
+    // An edit is marked, has Save in view, and is still there after a visit to another page.
+    await ui.page.setViewportSize({ width: 1100, height: 700 });
+    await field(card, "Use the advisor").uncheck();
+    await card.locator("summary").scrollIntoViewIfNeeded();
+    const { y, height } = await button(card, "Save").boundingBox();
+    assert.ok(y + height <= 700, `Save is ${y} px down`);
+    await look(ui, "advisor-unsaved");
+    // On 0.2, the way to a card leads over the list of plugins.
+    if (IS_OLD) await ui.closePlugins().then(ui.openPlugins);
+    card = await ui.card("Advisor");
+    assert.not.ok(await field(card, "Use the advisor").isChecked());
+    assert.match(
+      await card.innerText(),
+      /Unsaved changes[^]*Advisor: typed-id[^]*Use the advisor\s+Unsaved[^]*Default: on/,
+    );
+    assert.equal(ui.problems, []);
+
+    await ui.page.close();
+    await ui.web.stop();
+    ui = await visit(host);
+    assert.match(await ui.call("jev_check_connection"), '"ok":true');
+    assert.is(jev.requests.at(-1).body.model, "jev-1.13.0");
+    assert.match(await ui.call("ask_advisor", { question: "Why?" }), "Pin the clock.");
+    const chat = await ui.web.open("standard");
+    await chat.command('/json-schema {"type":"object"}');
+    assert.match(JSON.stringify(await chat.say("Go.")), "in 2 attempts");
+    assert.is(await (await ui.web.open("minimal")).command("/json-schema show"), undefined);
+
+    const CARD = /tripod-jev\/card$/;
+    await ui.page.route(CARD, (route) => route.abort());
     await ui.openPlugins();
-    card = await ui.card("Jev");
-    assert.match(await card.innerText(), "Key is set");
-    assert.is(await field(card, "Base URL").inputValue(), jev.url);
+    if (!IS_OLD) await ui.press("View Jev");
+    card = ui.page.getByRole("group", { name: "Jev", exact: true });
+    if (IS_OLD) await card.locator("summary").click();
+    await card.getByText("Cannot load: tripod-jev does not answer").waitFor();
+    await ui.page.unroute(CARD);
+    await ui.press("Try again", card);
+    assert.match(await inForce(card), "API key: stored in DSH as TYPESAFE_API_KEY");
     assert.not.match(await ui.page.content(), JEV_KEY);
     assert.not.match(
       readFileSync(join(host.home, IS_OLD ? "settings.yaml" : "profiles/web/cordis.patch.yml"), "utf8"),
       JEV_KEY,
     );
+    assert.equal(ui.problems, []);
   });
 
-  test("an invalid, stale or refused save is reported, and a key does not follow a new address", async () => {
+  test("a save that is invalid, stale or refused is reported, and neither key nor approval follows an address", async () => {
     const [first, second] = [await jevServer(), await jevServer()];
-    const host = installed(await modelServer(), { jev: { provider: "custom", baseUrl: first.url } });
+    const [model, own] = [await modelServer([], { big: "There." }), await modelServer([], { big: "Here." })];
+    const advisor = { baseUrl: own.url, model: "big", approvalMode: "always", reviewFallback: "skip" };
+    const host = installed(model, { advisor, jev: { provider: "custom", baseUrl: first.url } });
+    addByHand(host, "tripod-structured-output");
     const ui = await visit(host);
     await ui.web.api("storeKey", "OPENROUTER_API_KEY", "dsh-own-key");
     const saved = () => ui.web.settings("tripod-jev");
     await ui.openPlugins();
-    const card = await ui.card("Jev");
+    let card = await ui.card("Jev");
 
     await field(card, "Base URL").fill("ftp://127.0.0.1");
     await card.getByText("Base URL must be an http(s) URL").waitFor();
-    assert.is(await field(card, "Base URL").getAttribute("aria-invalid"), "true");
-    assert.ok(await card.getByRole("button", { name: "Save" }).isDisabled());
-    await field(card, "Base URL").press("Enter");
+    await field(card, "Model").press("Enter");
+    assert.is(await outcome(card).innerText(), "Not saved: correct Base URL.");
+    assert.ok(await hasFocus(field(card, "Base URL")));
     await ui.press("Discard", card);
+    await field(card, "Model").press("Enter");
+    assert.is(await outcome(card).innerText(), "Nothing to save");
     assert.is((await saved()).value.baseUrl, first.url);
 
     await field(card, "API key").fill(JEV_KEY);
     await ui.web.set("tripod-jev", { model: "jev" });
-    assert.match(await ui.save(card), "Not saved: the settings changed elsewhere");
+    assert.match(await press(card, "Save"), "Not saved: the settings changed elsewhere");
     assert.is(await field(card, "Model").inputValue(), "jev");
     assert.match(await card.innerText(), "No key");
-    assert.is(await ui.save(card), "Saved");
-    assert.match(await ui.call("jev_check_connection"), '"ok":true');
+    assert.match(await press(card, "Save and test"), "It works");
 
     await field(card, "Model").fill("jev-preview");
     await ui.page.route(
@@ -102,66 +181,94 @@ browserSuite("DSH's settings cards", (test) => {
       (route) => route.continue({ postData: route.request().postData().replace("tripod-jev", "nobody") }),
       { times: 1 },
     );
-    assert.match(await ui.save(card), /^Saving failed: .*nobody/);
+    assert.match(await press(card, "Save"), /^Saving failed: .*nobody/);
     assert.is(await field(card, "Model").inputValue(), "jev-preview");
 
     await field(card, "Base URL").fill(second.url);
     await card.getByText(`JEV_CUSTOM_API_KEY was given for ${first.url}`).waitFor();
-    assert.is(await ui.save(card), "Saved");
+    assert.match(await press(card, "Save"), "Saved, but it cannot work yet: JEV_CUSTOM_API_KEY was given for");
+    assert.match(await press(card, "Test"), "Test failed: JEV_CUSTOM_API_KEY was given for");
     assert.match(await ui.call("jev_check_connection"), /key_not_confirmed.*confirm or replace the key in .*Jev/);
     assert.is(second.requests.length, 0);
     await ui.press("Confirm", card);
-    assert.is(await ui.save(card), "Saved");
-    assert.match(await ui.call("jev_check_connection"), '"ok":true');
+    assert.match(await press(card, "Save and test"), "It works");
 
+    await field(card, "Base URL").fill("http://jev.invalid");
+    assert.match(await press(card, "Save"), /cannot work yet: .*plain HTTP/);
+    await field(card, "Base URL").fill("");
+    assert.match(await press(card, "Save"), "cannot work yet: A self-hosted server needs a base URL");
+
+    await field(card, "Base URL").fill(second.url);
     await field(card, "Model").fill("mine");
     await ui.press("Remove", card);
     await card.getByText("Saving removes the stored JEV_CUSTOM_API_KEY.").waitFor();
-    await ui.web.set("tripod-jev", { model: "theirs" });
-    assert.match(await ui.save(card), "Not saved");
-    await card.getByText("Saved elsewhere: theirs").waitFor();
-    assert.is(await ui.save(card), "Saved");
+    await ui.web.set("tripod-jev", { model: "jev-1.13.0" });
+    assert.match(await press(card, "Save"), "Not saved");
+    await card.getByText("Saved elsewhere: jev-1.13.0").waitFor();
+    assert.is(await press(card, "Save"), "Saved");
     assert.match(await card.innerText(), "No key");
 
     // The row's own address must not show through for the next provider.
     await field(card, "Provider").selectOption("openrouter");
-    assert.is(await ui.save(card), "Saved");
+    assert.match(await press(card, "Save"), "Saved, but check this: mine is how another provider names a model");
     assert.is((await saved()).value.baseUrl ?? "", "");
+    await card.getByText("Default: ~typesafe/jev-latest").getByRole("button").click();
 
     // A key that the card did not store cannot be removed there, and outlives one typed over it.
-    assert.is(await card.getByRole("button", { name: "Remove" }).count(), 0);
+    assert.is(await button(card, "Remove").count(), 0);
     await field(card, "API key").fill(JEV_KEY);
-    assert.is(await ui.save(card), "Saved");
-    assert.match(await ui.call("jev_status"), "TRIPOD_OPENROUTER_API_KEY");
+    assert.is(await press(card, "Save"), "Saved");
+    assert.match(await inForce(card), /Asks ~typesafe\/jev-latest[^]*as TRIPOD_OPENROUTER_API_KEY/);
     assert.match(readFileSync(join(host.home, ".credentials.yaml"), "utf8"), "dsh-own-key");
-    assert.equal(ui.problems, []);
-  });
 
-  test("choosing an automatic mode again allows a new endpoint", async () => {
-    const [model, moved] = [await modelServer([], { big: "Here." }), await modelServer([], { big: "There." })];
-    const advisor = { baseUrl: model.url, model: "big", approvalMode: "always", reviewFallback: "skip" };
-    const ui = await visit(installed(model, { advisor }));
+    // A new service is allowed in the same save, by keyboard, and a second Enter is no answer.
     const ask = () => ui.call("ask_advisor", { question: "Why?" });
     assert.match(await ask(), "Here.");
-    await ui.web.set("tripod-advisor", { baseUrl: moved.url });
+    card = await ui.card("Advisor");
+    await field(card, "Service").selectOption({ label: "DeepSeek" });
+    await field(card, "Model").press("Enter");
+    await card.getByRole("alertdialog").getByText(`allow it for DeepSeek (${model.url})`).waitFor();
+    await ui.page.keyboard.press("Enter");
+    await look(ui, "advisor-question");
+    assert.is((await ui.web.settings("tripod-advisor")).value.provider, undefined);
+    for (const key of ["Tab", "Enter"]) await ui.page.keyboard.press(key);
+    assert.match(await outcome(card).innerText(), /^Saved/);
+    assert.match(await ask(), "There.");
+
+    await ui.web.set("tripod-advisor", { baseUrl: `${own.url}/moved` });
+    await field(card, "Service").selectOption("");
+    await ui.press("Save", card);
+    assert.match(await press(card, "Allow and save"), "Not saved: the settings changed elsewhere");
+    await ui.press("Save", card);
+    assert.match(await press(card, "Save without allowing"), "Saved, but check this: “Always send” is suspended");
     assert.match(
       await ask(),
       IS_OLD ? /review_required.*in Settings → Plugins → Advisor/ : /review_required.*sidebar's Plugins → Advisor/,
     );
+    assert.is(await press(card, "Allow"), "Saved");
+    assert.match(await ask(), "Here.");
 
-    await ui.openPlugins();
-    const card = await ui.card("Advisor");
-    await card.getByRole("radio", { name: /Always send/ }).click();
-    assert.is(await ui.save(card), "Saved");
-    assert.match(await ask(), "There.");
+    // Each card is in one place: only the row without a package's page has a tab.
+    if (!IS_OLD) {
+      await ui.press("Account menu");
+      await ui.page.getByRole("menuitem", { name: "Settings" }).click();
+      await ui.page.getByRole("dialog").getByRole("button", { name: /plugins/i }).click();
+      await ui.page.getByRole("tab", { name: "Structured output" }).click();
+      await look(ui, "settings-tab");
+      assert.is(await ui.page.getByRole("tab", { name: /Advisor|Jev/ }).count(), 0);
+    }
+    assert.equal(ui.problems, []);
   });
 
-  test("the root package's cards work by keyboard, follow the language, and bear a second install", async () => {
-    const host = installed(await modelServer(), {}, {}, ["all", "jev"]);
+  test("the root package's cards work by keyboard, in Chinese and at 390 px, and bear a second install", async () => {
+    const jev = await jevServer();
+    const host = installed(await modelServer(), {}, { TYPESAFE_BASE_URL: jev.url }, ["all", "jev"]);
     const ui = await visit(host, { locale: "zh-CN", colorScheme: "dark" });
+    await ui.web.set(IS_OLD ? "tripod-advisor" : "dsh-tripod-advisor", { provider: "gone", model: "big" });
     await ui.openPlugins();
     if (!IS_OLD) await (await ui.card("结构化输出工具", "Tripod")).locator("summary").click();
-    const card = ui.page.getByRole("group", { name: "结构化输出工具", exact: true });
+    const named = (name) => ui.page.getByRole("group", { name, exact: true });
+    let card = named("结构化输出工具");
     await card.locator("form").waitFor({ state: "attached" });
     await card.locator("summary").focus();
     for (const key of ["Enter", "Tab", "Space", "Tab", "Tab", "Tab", "Tab", "9", "9"]) {
@@ -174,10 +281,29 @@ browserSuite("DSH's settings cards", (test) => {
     assert.is((await (await ui.web.open()).command("/json-schema show")).kind, "success");
     await picture(card, "settings-dark");
 
+    if (IS_OLD) { for (const name of ["顾问", "Jev 决策"]) await named(name).locator("summary").click(); }
+    assert.is(await press(named("顾问"), "测试"), "测试失败：模型服务 gone 已不存在，请另选一个。");
+    card = named("Jev 决策");
+    await field(card, "API 密钥").fill("a-wrong-key");
+    assert.match(await press(card, "保存并测试"), /^测试失败：.*密钥/);
+    for (const text of await ui.page.locator(".tp-settings").allInnerTexts()) {
+      assert.not.match(text, /[a-z]{2} [a-z]{2}/, text);
+    }
+    await ui.page.setViewportSize({ width: 390, height: 800 });
+    await outcome(card).scrollIntoViewIfNeeded();
+    const [foot, said] = [await card.locator(".tp-foot").boundingBox(), await outcome(card).boundingBox()];
+    assert.ok(said.width >= foot.width - 1 && foot.x + foot.width <= 390, JSON.stringify({ foot, said }));
+
+    await field(card, "API 密钥").fill(JEV_KEY);
+    assert.equal(await card.evaluate((element) => element.scrollWidth - element.clientWidth), 0);
+    assert.match(await press(card, "保存并测试"), /^测试通过，用时 \d+ 毫秒。$/);
+    await look(ui, "narrow-zh");
     await ui.web.set("locale", { preference: "en" });
-    await ui.page.getByRole("switch", { name: "Standard mode" }).waitFor();
+    await named("Jev").getByText("It works").waitFor();
     await ui.page.emulateMedia({ colorScheme: "light" });
-    await picture(ui.page.getByRole("group", { name: "Jev", exact: true }), "settings");
+    await look(ui, "narrow-en");
+    await ui.page.setViewportSize({ width: 1100, height: 1300 });
+    await picture(named("Jev"), "settings");
     assert.is(await ui.page.locator(".tp-settings").count(), 3);
     assert.equal(ui.problems, []);
   });
