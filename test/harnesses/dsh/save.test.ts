@@ -76,6 +76,16 @@ suite("saving a card", (test) => {
     assert.is(await keyOf(host), "one");
   });
 
+  test("an invalid setting, variable or name is reported by its label, and stops the test", async () => {
+    const { dsh } = memory({ value: { provider: "typesafe", model: 7, modle: "x" }, env: { TYPESAFE_BASE_URL: "no" } });
+    const faults = (await dsh.ask(jev, "report")).lines.filter(({ level }) => level === "fault");
+    assert.match(
+      faults.map(({ text }) => text.zh).join("\n"),
+      /^模型必须是.*\n“modle”不是设置项.*\n环境变量 TYPESAFE_BASE_URL 必须是/,
+    );
+    assert.match(await dsh.ask(jev, "test").catch(String), "Model must be one line");
+  });
+
   test("a hidden field is not saved, unless its saved value is faulty", () => {
     const draft = (value, edits) => draftOf(advisor.fields, { section: { value }, keys: {}, variables: {} }, edits);
     assert.equal(draft({}, { reviewerModel: "small", maxCalls: " 3 " }).changes, { maxCalls: 3 });

@@ -102,7 +102,7 @@ export function cardMethods(plugin: Plugin, ctx: Context, host: Host, stored: ()
       suspension: await suspensionAfter([]),
       canTest: !!plugin.checkOnline,
     }),
-    test: () => test(plugin, host),
+    test: () => test(plugin, host, stored()),
     inForce: () => inForce(false),
     beforeSave: () => inForce(true),
     async finishSave({ keys, chosenAgain }) {
