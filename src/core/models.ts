@@ -16,6 +16,8 @@ export interface ModelServices {
 export interface ModelService {
   /** Where requests go, as far as it is known. Holds no credentials. */
   endpoint: string;
+  /** What a harness knows of its own service and this model. `efforts` is absent for a model that it refuses. */
+  about?(model: string): Promise<{ title: string; address?: string; isListed: boolean; efforts?: string[] }>;
   /** Sends once, with no tools and no history. Throws when the service fails. */
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
 }

@@ -120,7 +120,7 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
     /** Saves a card, and returns what it then says. */
     async save(card) {
       await press(words.save, card);
-      const status = card.getByRole("status").filter({ hasText: /[^…]$/ });
+      const status = card.getByRole("status").filter({ hasText: /[^…]$/ }).filter({ hasNotText: /^(Unsaved|有未)/ });
       return status.innerText();
     },
     /** Answers DSH's question card with one of its options. */

@@ -2,6 +2,8 @@
 
 import type { Finding } from "../../core/command.ts";
 import type { Host } from "../../core/host.ts";
+import type { ModelService } from "../../core/models.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { currentSetup } from "./destination.ts";
 import { collectReply } from "./reply.ts";
 import type { Settings } from "./settings.ts";
@@ -34,13 +36,25 @@ export async function checkOnline(
 ): Promise<string> {
   const { advisor } = await currentSetup(host, signal);
   const started = performance.now();
-  const { status, message } = await collectReply(
-    advisor,
+  let cause: unknown;
+  // The outcome has only the model's wording of a failure.
+  const stream: ModelService["stream"] = async function* (request, signal) {
+    try {
+      yield* advisor.service.stream(request, signal);
+    } catch (error) {
+      throw cause = error;
+    }
+  };
+  const { status, message = "" } = await collectReply(
+    { ...advisor, service: { ...advisor.service, stream } },
     PROBE,
     LIMITS,
     signal,
   );
   // A model that only thought has still taken the address, the key and its name.
-  if (status !== "ok" && status !== "empty_reply") throw new Error(message);
+  if (status !== "ok" && status !== "empty_reply") {
+    const { code = status, forUser } = cause instanceof PluginError && status !== "timeout" ? cause : {};
+    throw new PluginError(code, message, forUser);
+  }
   return `${advisor.model} answered in ${Math.round(performance.now() - started)} ms.`;
 }

@@ -69,6 +69,8 @@ Only the advice goes to stdout. Approval takes a terminal: piped input gives non
       text: (await import("./log.ts")).prune(days, await allDataDirs()),
     }),
   }],
+  describeSetup: async (host) => (await import("./setup-report.ts")).describeSetup(host),
+  suspension: async (host) => (await import("./setup-report.ts")).suspension(host),
   diagnose: async (host) => (await import("./check.ts")).diagnose(host),
   checkOnline: async (host, signal) => (await import("./check.ts")).checkOnline(host, signal),
 });

@@ -100,6 +100,7 @@ export default definePlugin({
   environment: PROXY_VARIABLES,
   tools,
   skill,
+  describeSetup: async (host) => (await import("./setup-report.ts")).describeSetup(host),
   async diagnose(host) {
     const { url, key, obstacle } = await findRoute(host);
     const text = `Requests go to ${url.href} ${key ? `with the key from ${key.source}` : "with no key"}.`;

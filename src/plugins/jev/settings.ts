@@ -1,6 +1,6 @@
 // Jev's providers and settings.
 
-import type { Fields, SettingsOf } from "../../core/fields.ts";
+import type { Field, Fields, SettingsOf } from "../../core/fields.ts";
 
 export const PROVIDERS = {
   typesafe: { baseUrl: "https://api.typesafe.ai", model: "jev-latest", variable: "TYPESAFE_API_KEY" },
@@ -15,6 +15,11 @@ export const PROVIDERS = {
 
 // TypeSafe's variables must not steer another provider's key.
 const FOR_TYPESAFE = { key: "provider", is: ["typesafe"] } as const;
+
+const byProvider = (part: "model" | "baseUrl"): Field["emptyMeans"] => ({
+  by: "provider",
+  values: Object.fromEntries(Object.entries(PROVIDERS).map(([id, provider]) => [id, provider[part]])),
+});
 
 export const fields = {
   provider: {
@@ -32,6 +37,7 @@ export const fields = {
   },
   model: {
     kind: "text",
+    emptyMeans: byProvider("model"),
     fromEnv: { name: "TYPESAFE_DEFAULT_MODEL", when: FOR_TYPESAFE },
     label: { en: "Model", zh: "模型" },
     hint: {
@@ -41,6 +47,7 @@ export const fields = {
   },
   baseUrl: {
     kind: "url",
+    emptyMeans: byProvider("baseUrl"),
     fromEnv: { name: "TYPESAFE_BASE_URL", when: FOR_TYPESAFE },
     label: { en: "Base URL", zh: "服务地址" },
     hint: {

@@ -55,6 +55,7 @@ export default definePlugin({
     onRefused: ({ message }, call) => void refereeOf(call).reject(message),
   })],
   turns,
+  describeSetup: async (host) => (await import("./setup-report.ts")).describeSetup(host),
   onStartup(host, workspace) {
     // A relative path waits for the first turn, which names the workspace.
     const isKnown = workspace || isAbsolute(host.env(OUTPUT_VARIABLE) ?? "");

@@ -187,7 +187,7 @@ export interface Answer {
 }
 
 export interface Llm {
-  listProviders(): { id: string }[];
+  listProviders(): { id: string; name?: string }[];
   listModels(provider: string): Promise<{ id: string }[]>;
   listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
   resolveModelInfo(
