@@ -61,7 +61,7 @@ suite("Advisor in DSH", (test) => {
     }
     const { max_tokens, thinking } = model.to("small")[0].body;
     assert.equal([sent.length, max_tokens, thinking.type], [3, 1024, "disabled"]);
-    assert.match((await box.cli("advisor", ["log"])).stdout, /ok {2}auto {2}big/);
+    assert.match((await box.cli("advisor", ["log"])).stdout, /ok +auto +reviewer +big +120 +30 .* dsh /);
   });
 
   test("headless, nobody can be asked, whatever the tag", async () => {

@@ -38,6 +38,7 @@ export async function ask(
     {
       isPerson: true,
       onSend: (model) => live.wait(model),
+      onThinking: () => live.think(),
       onText: (text) => live.add(text),
     },
   );

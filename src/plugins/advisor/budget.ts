@@ -48,12 +48,13 @@ export class Budget {
     if (!this.#slot) throw this.exhausted();
   }
 
-  /** For a request that never left the machine. */
-  refund(): void {
+  /** For a request that never left the machine. False if there was nothing to give back. */
+  refund(): boolean {
     try {
-      if (this.#slot) claimFile(this.#slot + REFUNDED, "");
+      return !!this.#slot && claimFile(this.#slot + REFUNDED, "");
     } catch {
       // The call stays spent, and its own failure is the one to report.
+      return false;
     }
   }
 

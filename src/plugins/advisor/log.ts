@@ -174,13 +174,20 @@ function totalsOf(entries: Entry[]) {
     { usage, approval },
   ) => [usage, approval?.reviewer?.usage]);
   const sum = (values: (number | undefined)[]): number => values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
+  const costs = usages.flatMap((usage) => usage?.cost ?? []);
   return {
     consultations: entries.length,
     answered: entries.filter(({ status }) => status === "ok").length,
     input_tokens: sum(usages.map((usage) => usage?.input_tokens)),
     output_tokens: sum(usages.map((usage) => usage?.output_tokens)),
+    cost: costs.length > 0 ? rounded(sum(costs)) : undefined,
     duration_ms: sum(entries.map(({ duration_ms }) => duration_ms)),
   };
+}
+
+/** Without the noise that adding fractions leaves. */
+function rounded(cost: number): number {
+  return Number(cost.toPrecision(12));
 }
 
 const COLUMNS: Record<string, (entry: Entry) => string | number | undefined> = {
@@ -192,6 +199,7 @@ const COLUMNS: Record<string, (entry: Entry) => string | number | undefined> = {
   "Model": ({ model }) => model,
   "In": ({ usage }) => usage?.input_tokens,
   "Out": ({ usage }) => usage?.output_tokens,
+  "Cost": ({ usage }) => usage?.cost && rounded(usage.cost),
   "Seconds": ({ duration_ms }) => duration_ms === undefined ? undefined : (duration_ms / 1000).toFixed(1),
   "Harness": ({ harness }) => harness,
   "Project": ({ project }) => project && basename(project),
@@ -214,7 +222,8 @@ function tableOf(
     ...rows.map((row) => row.map((cell, n) => cell.padEnd(widths[n]!)).join("  ").trimEnd()),
     ...faults,
     `Total: ${counted(totals.consultations, "consultation")}, ${totals.answered} answered, ` +
-    `${totals.input_tokens} tokens in and ${totals.output_tokens} out.`,
+    `${totals.input_tokens} tokens in and ${totals.output_tokens} out` +
+    `${totals.cost === undefined ? "" : `, at a reported cost of ${totals.cost}`}.`,
     ...(older > 0 ? [`Not shown or counted: ${older} older. Add --since 7d, or --all.`] : []),
   ].join("\n");
 }

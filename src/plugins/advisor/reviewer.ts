@@ -49,3 +49,8 @@ export async function review(text: string, reviewer: Destination, setup: Setup, 
     ? { allowed: verdict.output.decision === "allow", reason: verdict.output.reason, usage, sent }
     : { allowed: false, reason: "The reviewer read the request, but its reply was not one verdict.", usage, sent };
 }
+
+/** Keeps true the message of a call that ended between the reviewer and the advisor. */
+export function afterReview(message = ""): string {
+  return `${message.replace(/nothing was sent/i, "$& to the advisor")} The request did go to the reviewer.`;
+}

@@ -34,6 +34,7 @@ export function terminalUser(signal: AbortSignal): User | undefined {
 
 export class LiveAdvice {
   #shown = "";
+  #isThinking = false;
   #ticker?: ReturnType<typeof setInterval>;
 
   /** Counts the seconds until the first words. */
@@ -42,12 +43,16 @@ export class LiveAdvice {
     const started = performance.now();
     const tick = (): void => {
       const seconds = Math.round((performance.now() - started) / 1000);
-      process.stderr.write(
-        `${CLEAR_LINE}Waiting for ${visible(clip(model, 50))}… ${seconds} s`,
-      );
+      const name = visible(clip(model, 50));
+      const state = this.#isThinking ? `${name} is thinking` : `Waiting for ${name}`;
+      process.stderr.write(`${CLEAR_LINE}${state}… ${seconds} s`);
     };
     tick();
     this.#ticker = setInterval(tick, 1000);
+  }
+
+  think(): void {
+    this.#isThinking = true;
   }
 
   add(text: string): void {

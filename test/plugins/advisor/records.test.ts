@@ -96,7 +96,7 @@ suite("the advisor's records", (test) => {
 
     assert.match(
       (await box.cli("advisor", ["log"])).stdout,
-      new RegExp(`${request_id} +ok +always +policy +big +120 +30 .*Later`),
+      new RegExp(`${request_id} +ok +always +policy +big +120 +30 +- .*Later`),
     );
     assert.match((await box.cli("advisor", ["log", request_id])).stdout, /Later\?[^]*Use a \\u\{1b\}\[2Jlock/);
   });

@@ -23,6 +23,7 @@ async function* stream(
   asked: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ModelEvent> {
+  asked.setSent?.(false);
   const home = new PrivateHome();
   const done = new AbortController();
   let server: AppServer | undefined;
@@ -41,6 +42,7 @@ async function* stream(
     await server.greet({ experimentalApi: true });
     await rehearse(server, provider.table.name, request);
     const thread = await startThread(server, provider.table, request);
+    asked.setSent?.(true);
     await startTurn(server, thread, request);
     yield* eventsOf(server, thread);
   } catch (error) {
