@@ -27,6 +27,8 @@ export interface Serving {
 }
 
 export async function serve({ plugin, bundle, host, workspace, dialects, servesHooks }: Serving): Promise<void> {
+  // What is said at the start precedes any request, so only the folder can tell which harness listens.
+  const starter = (workspace ? undefined : dialects.find(({ pluginFolderMark }) => pluginFolderMark))?.host ?? host;
   const server: Server = new McpServer<Passthrough, RequestContext>(
     { name: packageName(plugin), version: bundle.version },
     {
@@ -34,7 +36,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
       capabilities: { tools: {}, experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)) },
       // Read at `initialize`, since a client that names itself there may have settings and a login of its own.
       get instructions(): string | undefined {
-        return guidanceOf(plugin, speakerOf(server.ctx.custom!)?.host ?? host);
+        return guidanceOf(plugin, speakerOf(server.ctx.custom!)?.host ?? starter);
       },
     },
   );
@@ -80,7 +82,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
 
   for (const tool of plugin.tools) {
     const { name, title, usesNetwork } = tool;
-    const description = tool.describe?.(host, workspace) ?? tool.description;
+    const description = tool.describe?.(starter, workspace) ?? tool.description;
     // Read-only, so that the client adds no prompt of its own.
     const annotations = { readOnlyHint: true, openWorldHint: usesNetwork };
     server.tool(
@@ -101,7 +103,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
     );
   }
   try {
-    plugin.onStartup?.(host, workspace);
+    plugin.onStartup?.(starter, workspace);
   } catch (error) {
     console.error(errorText(error));
   }
