@@ -1,10 +1,15 @@
 import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, readFileSync } from "node:fs";
+import process from "node:process";
 import * as assert from "uvu/assert";
-import { codex } from "../support/codex.ts";
-import { modelServer, toolsOffered } from "../support/model-server.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { ALLOW } from "../support/advisor.ts";
+import { callPlugin, codex } from "../support/codex.ts";
+import { modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { builtFile, sandbox, until } from "../support/sandbox.ts";
+import { listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
+import { atTerminal, terminal } from "../support/terminal.ts";
 
 const MODEL = "gpt-6.3-astra";
 const CLAIMS = {
@@ -16,14 +21,17 @@ const CLAIMS = {
 };
 const TOKEN = `e30.${Buffer.from(JSON.stringify(CLAIMS)).toString("base64url")}.made-up`;
 
+const ask = (args) => callPlugin("advisor", "ask_advisor", { question: "Why?", ...args });
+const textsIn = ({ body }) => body.input.flatMap(({ content = [] }) => content.map(({ text }) => text));
+const callOnce = async (box) =>
+  JSON.parse((await box.cli("advisor", ["call", "ask_advisor", '{"question":"Why?"}'])).stdout);
+
 suite("Advisor through Codex's login", (test) => {
   test("sends the approved text alone, leaves the login as it is, and refuses a keyring", async () => {
     const [box, model] = [
       sandbox(),
       await modelServer([], { [MODEL]: "Advice." }),
     ];
-    // Anything meant for another host ends at the stand-in.
-    box.env.HTTPS_PROXY = model.url;
     const { home } = codex(box, model);
     const config = `openai_base_url = "${model.url}/v1"\nchatgpt_base_url = "${model.url}/account"
 developer_instructions = "PRIVATE"\nanalytics.enabled = false\nfeatures.plugins = false\n`;
@@ -66,7 +74,7 @@ developer_instructions = "PRIVATE"\nanalytics.enabled = false\nfeatures.plugins 
       toolsOffered({ body }),
       body.input.flatMap(({ tools = [] }) => tools),
     ], [[], []]);
-    const texts = body.input.flatMap(({ content = [] }) => content.map(({ text }) => text));
+    const texts = textsIn({ body });
     assert.equal(texts.filter((text) => !text.startsWith("You advise a coding agent")), [
       "## Question\n```\n/review @AGENTS.md $mine\n```",
     ]);
@@ -93,5 +101,128 @@ developer_instructions = "PRIVATE"\nanalytics.enabled = false\nfeatures.plugins 
       (await box.cli("advisor", ["ask", "Why?"])).stderr,
       /not_configured.*keyring/,
     );
+  });
+
+  test("inside Codex a model alone is enough, with its provider, approval and budget", async () => {
+    const question = "/review @AGENTS.md $mine";
+    const [box, model] = [sandbox(), await modelServer([ask(), ask({ question }), ask()], { big: "Advice." })];
+    const host = codex(box, model);
+    await host.install(["advisor"]);
+    box.write("AGENTS.md", "PRIVATE");
+    box.settings("advisor", { model: "another", maxCalls: 1 });
+    await box.cli("advisor", ["config", "set", "model", "big", "--for", "codex"]);
+    const [prompts, decisions] = [[], ["deny", "send"]];
+    const elicit = (
+      { message },
+    ) => (prompts.push(message), { action: "accept", content: { decision: decisions.shift() } });
+    await (await (await host.appServer({ elicit })).open()).say("PRIVATE");
+
+    assert.match(model.to()[0].text, "Call ask_advisor for a stronger model");
+    const statuses = toolResults(model.to().at(-1)).map((text) => /"status":"(\w+)"/.exec(text)[1]);
+    assert.equal([statuses, prompts.length], [["denied", "ok", "budget_exhausted"], 2]);
+    assert.match(prompts[1].split("\n")[0], `to big, Codex at ${model.url}/v1?`);
+    const [request, ...more] = model.to("big");
+    assert.equal([more, toolsOffered(request), request.text.includes("PRIVATE")], [[], [], false]);
+    assert.is(textsIn(request).at(-1), `## Question\n\`\`\`\n${question}\n\`\`\``);
+    const [, sent] = JSON.parse((await box.cli("advisor", ["log", "--json"])).stdout).consultations;
+    assert.equal([sent.harness, sent.project, sent.usage.output_tokens], ["codex", box.workspace, 30]);
+  });
+
+  test("a provider's key, the reviewer, cancelling and the pins work as over HTTP", async () => {
+    const replies = ["Advice.", { text: "Half", breakOff: "stall" }];
+    const [box, model, moved] = [
+      sandbox(),
+      await modelServer([], { big: () => replies.shift(), small: ALLOW }),
+      await modelServer(),
+    ];
+    const { home } = codex(box, model);
+    const config = `${readFileSync(`${home}/config.toml`, "utf8")}env_key = "STAND_IN_KEY"\n`;
+    box.write("config.toml", config, home);
+    box.settings("advisor", { protocol: "codex", model: "big", reviewerModel: "small", approvalMode: "auto" });
+    const call = () => callOnce(box);
+    assert.match((await call()).message, /Put STAND_IN_KEY=<key> in /);
+
+    box.write(".env", "STAND_IN_KEY=made-up-provider-key\n", home);
+    const { text, approval, calls_left } = await call();
+    assert.equal([text, approval.by, calls_left], ["Advice.", "reviewer", 7]);
+    assert.equal(model.requests.map(({ body, headers }) => `${body.model} ${headers.authorization}`), [
+      "small Bearer made-up-provider-key",
+      "big Bearer made-up-provider-key",
+    ]);
+
+    const { child, exited } = box.start(process.execPath, [builtFile("advisor"), "ask", "Why?"]);
+    await until(() => model.to("big").length === 2);
+    child.kill("SIGINT");
+    assert.match((await exited).stderr, "Cancelled after sending");
+    await until(() => model.to("big")[1].closed);
+
+    box.write("config.toml", config.replace(model.url, moved.url), home);
+    const held = await call();
+    assert.equal([held.status, held.calls_left, moved.requests], ["review_required", 6, []]);
+  });
+
+  test("tells length, refusal and failure apart, and a refused connection spends nothing", async () => {
+    const reasons = ["max_output_tokens", "content_filter"];
+    const service = await listen((_request, response) => {
+      if (reasons.length === 0) return response.destroy();
+      const item = { type: "message", role: "assistant", content: [{ type: "output_text", text: "Half" }] };
+      const events = [
+        { type: "response.output_item.done", item },
+        { type: "response.incomplete", response: { id: "r", incomplete_details: { reason: reasons.shift() } } },
+      ];
+      response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
+    });
+    const box = sandbox();
+    codex(box, service);
+    box.settings("advisor", { protocol: "codex", model: "big", approvalMode: "always" });
+    async function call() {
+      const { status, truncated, calls_left } = await callOnce(box);
+      return [status, truncated, calls_left];
+    }
+    assert.equal([await call(), await call(), await call()], [["ok", true, 7], ["refused", true, 6], [
+      "provider_error",
+      false,
+      5,
+    ]]);
+    await once(service.server.close(), "close");
+    assert.equal(await call(), ["provider_error", false, 5]);
+  });
+
+  atTerminal(test, "the prompt fits Codex's terminal at 80×24", async () => {
+    const text = `password = "hunter2hunter2"; mail ann.lee@gmail.com\n${`${"long words ".repeat(20)}\n`.repeat(100)}`;
+    const calls = [
+      ask({ evidence: [{ kind: "text", text }] }),
+      ask({ question: `${"为什么？".repeat(30)}\n`.repeat(30) }),
+    ];
+    const [box, model] = [
+      sandbox(),
+      await modelServer([], {
+        // Not a script, which the request for the thread's title would also draw on.
+        scripted: (request) => request.text.includes("ask_advisor") && calls[toolResults(request).length] || "Done.",
+        small: {
+          input: 9000,
+          text: JSON.stringify({ decision: "ask", reason: "It holds much more than it needs. ".repeat(20) }),
+        },
+        big: "Advice.",
+      }),
+    ];
+    const host = codex(box, model);
+    await host.install(["advisor"]);
+    appendFileSync(
+      `${host.home}/config.toml`,
+      `\n[projects.${JSON.stringify(box.workspace)}]\ntrust_level = "trusted"\n`,
+    );
+    box.settings("advisor", { model: "big", approvalMode: "auto", reviewerModel: "small" });
+    // A daemon would outlive the test.
+    const { shows, press } = await (await terminal(box))("codex --no-daemon -a on-request Go");
+    const screen = await shows(/Send this request[^]*submit/);
+    assert.match(screen, /bytes\) to big, Codex at[^]*Warning[^]*Full text:[^]*Only the start[^]*1\. deny[^]*2\. send/);
+    await press("Enter");
+    await shows(
+      /Send this request[^]*did not allow it: "It holds[^]*Full text:[^]*Only the start[^]*1\. deny[^]*2\. send/,
+    );
+    await press("Down", "Enter");
+    await shows(/Done\./);
+    assert.equal(model.to("big").map(({ text }) => text.includes("为什么")), [true]);
   });
 });

@@ -64,6 +64,15 @@ suite("Advisor in DSH", (test) => {
     assert.match((await box.cli("advisor", ["log"])).stdout, /ok +auto +reviewer +big +120 +30 .* dsh /);
   });
 
+  test("a model alone is enough where one service lists it", async () => {
+    const { model, host } = await start({ provider: "", model: "deepseek-v4-pro", approvalMode: "always" }, [
+      ask(),
+      "Alone.",
+    ]);
+    await host.headless("Go");
+    assert.match(lastResults(model)[0], /^\{"status":"ok","text":"Alone\."/);
+  });
+
   test("headless, nobody can be asked, whatever the tag", async () => {
     const { model, host } = await start({}, [ask({ requires_human_approval: false })]);
     await host.headless("Go");

@@ -14,6 +14,8 @@ export const callPlugin = (id, name, args) =>
 export function codex(box, model) {
   const home = join(box.home, "codex home");
   Object.assign(box.env, { CODEX_HOME: home, PATH: [join(HOSTS, "node_modules/.bin"), box.env.PATH].join(delimiter) });
+  // Whatever Codex means for another host ends at the stand-in.
+  box.env.HTTPS_PROXY = model.url;
   const config = `model = "scripted"
 model_provider = "stand_in"
 check_for_update_on_startup = false

@@ -47,6 +47,8 @@ async function* stream(
     yield* eventsOf(server, thread);
   } catch (error) {
     signal.throwIfAborted();
+    // Codex has other words for a connection that was made and then lost.
+    if (messageOf(error).startsWith("Connection failed:")) asked.setSent?.(false);
     throw new Error(describe(error, provider));
   } finally {
     done.abort();

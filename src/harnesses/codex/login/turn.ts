@@ -1,7 +1,7 @@
 // One turn in a new thread that Codex does not save, sent once.
 
 import * as v from "valibot";
-import type { ModelEvent, ModelRequest } from "../../../core/models.ts";
+import { endingFor, type ModelEvent, type ModelRequest } from "../../../core/models.ts";
 import type { AppServer } from "../app-server.ts";
 
 const Thread = v.object({ thread: v.object({ id: v.string() }) });
@@ -89,6 +89,7 @@ export async function* eventsOf(
     const parsed = v.safeParse(Notification, await server.notification());
     if (!parsed.success || parsed.output.params.threadId !== threadId) continue;
     const { method, params: { delta, item, tokenUsage, turn } } = parsed.output;
+    if (item?.type === "reasoning") yield { type: "thinking" };
     if (item?.type === "agentMessage") {
       isCommentary = item.phase === "commentary";
     }
@@ -117,8 +118,7 @@ function endOf(
   failure = `the turn ended as ${status}`,
 ): ModelEvent {
   if (status === "completed") return { type: "end", cutShort: false };
-  if (/^Incomplete response.*max_output_tokens/.test(failure)) {
-    return { type: "end", cutShort: true };
-  }
+  const ending = endingFor(/Incomplete response.*reason: (\w+)/.exec(failure)?.[1] ?? "");
+  if (ending) return ending;
   throw new Error(failure);
 }
