@@ -269,9 +269,10 @@ suite("Advisor in Codex", (test) => {
   test("sends a workspace file only when the person says send", async () => {
     const { model, host, statuses } = await withAdvisor([ask, ask]);
     const [prompts, decisions] = [[], ["deny", "send"]];
-    const elicit = (
-      { message },
-    ) => (prompts.push(message), { action: "accept", content: { decision: decisions.shift() } });
+    function elicit({ message }) {
+      prompts.push(message + readFileSync(/^Full text: (.*)/m.exec(message)[1], "utf8"));
+      return { action: "accept", content: { decision: decisions.shift() } };
+    }
     await (await (await host.appServer({ elicit })).open()).say("Go");
     assert.equal([statuses(), prompts.length, model.to("big").length], [["denied", "ok"], 2, 1]);
     assert.match(prompts[1], /^Send this request[^]*"minimum":2/);

@@ -1,15 +1,14 @@
 // A model that is named without its service.
 
 import type { Host } from "../../core/host.ts";
-import type { ModelServices } from "../../core/models.ts";
-import type { Destination } from "./destination.ts";
+import type { ModelService, ModelServices } from "../../core/models.ts";
 import { NotSent } from "./outcome.ts";
 
 /** Never picks among several, since that would choose who receives the user's code. */
-export async function soleService(services: ModelServices, model: string, host: Host): Promise<Destination> {
+export async function soleService(services: ModelServices, model: string, host: Host): Promise<ModelService> {
   const ids = await services.offering(model);
   const service = ids.length === 1 ? services.open(ids[0]!) : undefined;
-  if (service) return { service, model };
+  if (service) return service;
   const [cause, choice] = ids.length > 1
     ? ["Several services list", ids.join(" or ")]
     : ["No service lists", "a service"];
