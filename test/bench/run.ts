@@ -4,6 +4,7 @@ import process from "node:process";
 import "./install.ts";
 import { RUNTIMES } from "../support/runtimes.ts";
 import { cleanUp } from "../support/sandbox.ts";
+import { benchAsk } from "./ask.ts";
 import { benchLargeAnswers, benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";
 import { benchInterfaces } from "./interfaces.ts";
 import { printTable } from "./measure.ts";
@@ -21,6 +22,7 @@ async function onEach(bench) {
 const PARTS = {
   start: () => onEach(benchServerStart),
   first: () => onEach(benchFirstCall),
+  ask: benchAsk,
   boot: benchDshBoot,
   // Mostly waiting, so the runtimes can share the minute.
   link: async () => (await Promise.all(runtimes.map((runtime) => benchSlowLink(...runtime)))).flat(),

@@ -100,7 +100,7 @@ export async function benchDshBoot() {
 }
 
 /** Makes contenders that time a process to its end. */
-const timerOf = (box, [command, ...flags]) => (...args) => () =>
+export const timerOf = (box, [command, ...flags]) => (...args) => () =>
   timed(async () => {
     const { code, stderr } = await box.run(command, [...flags, ...args]);
     if (code !== 0) throw new Error(stderr);

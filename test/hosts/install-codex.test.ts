@@ -34,7 +34,7 @@ suite("installing into Codex", (test) => {
 
     const newer = lone("advisor", "99.0.0");
     await newer.succeed("install", "codex");
-    assert.match(await newer.succeed("doctor"), /ok +Installed in Codex: \S+ 99\.0\.0[^]*ok +Asks big/);
+    assert.match(await newer.succeed("doctor"), /ok +Installed in Codex: \S+ 99\.0\.0[^]*ok +In Codex: Asks big/);
     assert.match(await callInCodex("advisor", "ask_advisor", { question: "And now?" }), "Lock it first.");
 
     await newer.succeed("uninstall", "codex");

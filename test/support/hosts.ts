@@ -8,6 +8,7 @@ import { ROOT } from "../../.ci/setup.mjs";
 export const HOSTS = join(ROOT, "test/hosts");
 const CACHE = join(ROOT, ".cache");
 const WHEEL = join(CACHE, "dsh-0.2");
+export const ORACLE = join(CACHE, "oracle/node_modules/@steipete/oracle");
 
 /** A Node that DSH's npm package runs on. */
 export const DSH_NODE = Number.parseInt(process.versions.node) >= 22
@@ -49,6 +50,7 @@ const INSTALLERS = {
       const only = ["--no-deps", "--only-binary=:all:", "--upgrade", "--target", WHEEL];
       run(python, ["-m", "pip", "install", "-q", ...only, "-r", join(HOSTS, "requirements.txt")]);
     }),
+  Oracle: () => addPackage(join(CACHE, "oracle"), "@steipete/oracle", "0.21.2"),
   Chromium() {
     if (!onPath("chromium")) throw new Error("there is no chromium on the PATH");
   },
@@ -69,12 +71,15 @@ export function install(host) {
 }
 
 function installFromNpm(version) {
+  addPackage(npmFolderOf(version), "@deepseek-ai/dsh", version);
+}
+
+function addPackage(folder, name, version) {
   INSTALLERS["Node 22+"]();
-  const folder = npmFolderOf(version);
-  if (existsSync(join(folder, "node_modules/@deepseek-ai/dsh"))) return;
+  if (existsSync(join(folder, "node_modules", name))) return;
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true }));
-  pnpm(folder, "add", `@deepseek-ai/dsh@${version}`);
+  pnpm(folder, "add", `${name}@${version}`);
 }
 
 /** Installs again only when the pinning file has changed. */

@@ -93,7 +93,8 @@ async function decideAlone(
   if (decision.mode === "self") return waived ? { by: "tag" } : { obstacle: "tag" };
 
   if (!setup.reviewer) return { obstacle: "noReviewer" };
-  const { allowed, reason, usage } = await review(draft.text, setup.reviewer, setup, call.signal);
+  const { allowed, reason, usage, sent } = await review(draft.text, setup.reviewer, setup, call.signal);
+  consultation.mayHaveReachedReviewer = sent;
   decision.reason = consultation.withoutKey(reason);
   decision.reviewer = { model: setup.reviewer.model, usage };
   return allowed ? { by: "reviewer" } : { obstacle: "reviewer" };

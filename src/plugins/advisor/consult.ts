@@ -11,7 +11,7 @@ import { readEvidence } from "./evidence.ts";
 import { NotSent, type Outcome, type Result } from "./outcome.ts";
 import { oneAtATime } from "./queue.ts";
 import { digest, readRecord, stored } from "./records.ts";
-import { collectReply } from "./reply.ts";
+import { collectReply, type Progress } from "./reply.ts";
 import type { Request } from "./request.ts";
 import { MAX_OUTPUT_BYTES, type Settings } from "./settings.ts";
 
@@ -26,6 +26,7 @@ export interface Asker {
   /** A person asks, and what they approve themselves is outside the budget. */
   isPerson?: boolean;
   onSend?(model: string): void;
+  onThinking?(): void;
   onText?(text: string): void;
 }
 
@@ -75,7 +76,10 @@ async function begin(identity: Identity, request: Request, call: Call<Settings>,
     return budget.left();
   });
   return await cleared.then(
-    async (callsLeft) => consultation.finish(await send(consultation, call.signal, asker), callsLeft),
+    async (callsLeft) => {
+      const outcome = await send(consultation, call.signal, asker);
+      return consultation.finish(outcome, !outcome.sent && budget.refund() ? callsLeft + 1 : callsLeft);
+    },
     (error) => {
       const cause = call.signal.aborted ? new NotSent("cancelled", "Cancelled before sending.") : error;
       if (cause instanceof NotSent) return consultation.finish(toOutcome(cause), budget.left());
@@ -127,12 +131,18 @@ async function assertStillAllowed(setup: Setup, call: Call<Settings>): Promise<v
   call.signal.throwIfAborted();
 }
 
-function send(consultation: Consultation, signal: AbortSignal, { onSend }: Asker): Promise<Outcome> {
+function send(
+  consultation: Consultation,
+  signal: AbortSignal,
+  { onSend, onThinking, onText }: Asker,
+): Promise<Outcome> {
   const { setup: { advisor, settings }, draft } = consultation;
   onSend?.(advisor.model);
   const { maxOutputTokens, maxOutputBytes, reasoningEffort: effort, timeoutMs } = settings;
   const request = { system: SYSTEM, prompt: draft.text, maxTokens: maxOutputTokens || undefined, effort };
-  return collectReply(advisor, request, { timeoutMs, maxBytes: maxOutputBytes || MAX_OUTPUT_BYTES }, signal);
+  const relay = onText && consultation.relay(onText);
+  const show = relay && ((step: Progress) => step.type === "text" ? relay(step.text) : onThinking?.());
+  return collectReply(advisor, request, { timeoutMs, maxBytes: maxOutputBytes || MAX_OUTPUT_BYTES }, signal, show);
 }
 
 function toOutcome({ status, message }: NotSent): Outcome {

@@ -9,6 +9,7 @@ import type { Setup } from "./destination.ts";
 import { compose, type Draft, type Masking, type Section } from "./draft.ts";
 import { type Decision, NotSent, type Outcome, type Result } from "./outcome.ts";
 import { type ConsultationRecord, digest, previewPath, RECORD_VERSION, recordPath, stored } from "./records.ts";
+import { afterReview } from "./reviewer.ts";
 
 export interface Identity {
   id: string;
@@ -32,6 +33,7 @@ export class Consultation {
   readonly setup: Setup;
   readonly decision: Decision;
   draft: Draft;
+  mayHaveReachedReviewer?: boolean;
   readonly #identity: Identity;
   readonly #call: Call;
   readonly #masking: Masking;
@@ -92,7 +94,8 @@ export class Consultation {
     this.#sentAt = performance.now();
   }
 
-  finish(outcome: Outcome, callsLeft: number): Result {
+  finish({ sent, ...outcome }: Outcome, callsLeft: number): Result {
+    if (!sent && this.mayHaveReachedReviewer) outcome.message = afterReview(outcome.message);
     const result = { ...this.#resultOf({ ...outcome, text: this.withoutKey(outcome.text) }), calls_left: callsLeft };
     try {
       writeAtomically(this.#path, this.#record("done", result));

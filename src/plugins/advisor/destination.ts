@@ -1,6 +1,7 @@
 // Which services the settings name, for the advisor and for its reviewer.
 
 import type { Host, Secret } from "../../core/host.ts";
+import { KeyHeldError } from "../../core/key-rule.ts";
 import type { Login } from "../../core/login.ts";
 import type { ModelService, ModelServices } from "../../core/models.ts";
 import { messageOf } from "../../lib/errors.ts";
@@ -48,7 +49,7 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
     return { ...setupWith(host, settings, { service: await open(login, host, signal), model }), login };
   }
   if ("among" in route) return setupWith(host, settings, await onlyOffer(host, route));
-  const key = route.isHttp ? await host.secret("apiKey") : undefined;
+  const key = route.isHttp ? await host.secret("apiKey").catch(asOutcome) : undefined;
   if (!key) return setupWith(host, settings, route);
   if (isCleartext(new URL(route.service.endpoint))) {
     throw new NotSetUp(
@@ -60,6 +61,10 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
     );
   }
   return { ...setupWith(host, settings, { ...route, service: overHttp(settings, key) }), key };
+}
+
+function asOutcome(error: unknown): never {
+  throw error instanceof KeyHeldError ? new NotSent("not_configured", error.message) : error;
 }
 
 /** The set-up without its key. Undefined where only a harness can tell the destination. */

@@ -24,7 +24,7 @@ export const WORDS = {
   size: { en: "Size:", zh: "大小：" },
   bytes: { en: "bytes", zh: "字节" },
   masked: { en: "Warning, masked:", zh: "警告，已遮蔽：" },
-  exposed: { en: "Warning, personal data that is NOT masked:", zh: "警告，含未遮蔽的个人信息：" },
+  exposed: { en: "Warning, NOT masked:", zh: "警告，未遮蔽：" },
   overLimit: { en: "Your edit was too long, and was not applied.", zh: "你的修改过长，未被采用。" },
   whatToChange: { en: "What do you want to change?", zh: "要修改哪一项？" },
   rewrite: { en: "Rewrite", zh: "改写" },

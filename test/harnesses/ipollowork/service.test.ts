@@ -102,7 +102,7 @@ suite("iPolloWork service", (test) => {
       mkdirSync(dirname(at(place)), { recursive: true });
       if (place !== current) renameSync(at(current), at(current = place));
       const { stdout } = await box.cli("advisor", ["log"], { env });
-      assert.match(stdout, new RegExp(`^\\S+  ${request_id}  ok  always  big  Why\\?\\n$`), place);
+      assert.match(stdout, new RegExp(`${request_id} +ok +always .* Why\\?\\nTotal: 1 consultation,`), place);
     }
     assert.match((await box.cli("advisor", ["log", request_id], { env: places.at(-1)[1] })).stdout, /Advice\n\nAdvice/);
   });
