@@ -23,7 +23,7 @@ jobs:
           node-version: 24
       - name: Let DSH's sandbox start
         run: |
-          sudo apt-get update -qq && sudo apt-get install -qqy bubblewrap
+          sudo apt-get update -qq && sudo apt-get install -qqy bubblewrap tmux
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 

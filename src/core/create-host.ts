@@ -8,8 +8,7 @@ import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targe
 import type { Plugin } from "./plugin.ts";
 import { resolveSettings, type StoredSettings } from "./settings.ts";
 
-export interface HostParts
-  extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models" | "harness" | "launchVariables"> {
+export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models" | "harness"> {
   stored(): StoredSettings;
   /** Where the settings are, to follow "in". */
   place(): string;

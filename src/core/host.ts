@@ -1,7 +1,6 @@
 // What a host lends a plugin. A plugin never asks which harness it is in; it asks whether a capability is there.
 
 import type { Json } from "../lib/json.ts";
-import type { Variables } from "../lib/programs.ts";
 import type { Logins } from "./login.ts";
 import type { ModelServices } from "./models.ts";
 import type { Reader } from "./reader.ts";
@@ -17,8 +16,6 @@ export interface Host<Settings = unknown> {
   secret(key: string): Promise<Secret | undefined>;
   /** A variable of the launch environment; never one from the workspace's `.env`. */
   env(name: string): string | undefined;
-  /** Where the workspace's `.env` gets into this process: what undoes that, for a program that the plugin starts. */
-  launchVariables?(): Variables;
   /** The plugin's own folder, which may not exist yet. */
   dataDir(): string;
   /** How the user changes a setting here, as a clause: "run …", "set … in …". */

@@ -1,14 +1,13 @@
 // A second model through a harness's own login, which takes no second key and serves from any other harness too.
 
-import type { Variables } from "../lib/programs.ts";
 import type { Field, Labelled } from "./fields.ts";
 import type { ModelService } from "./models.ts";
 
 /**
  * Finds where the login's requests go, and sends nothing. The service's model gets the request and nothing else of the
- * user's. Where that cannot be held to, this throws the cause and the next step. `env` is `Host.launchVariables`.
+ * user's. Where that cannot be held to, this throws the cause and the next step.
  */
-export type OpenLogin = (signal: AbortSignal, env?: Variables) => Promise<ModelService>;
+export type OpenLogin = (signal: AbortSignal) => Promise<ModelService>;
 
 export interface Login {
   /** The harness's. */

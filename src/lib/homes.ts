@@ -3,11 +3,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import process from "node:process";
+import { launchVariable } from "./environment.ts";
 
 /** The folder that `variable` names, else `name` in the user's home. */
 export function homeFolder(variable: string, name: string): string {
   // Loaded here because Deno wants a permission for it, which a set variable spares.
-  return resolve(process.env[variable]?.trim() || join(process.getBuiltinModule("node:os").homedir(), name));
+  return resolve(launchVariable(variable)?.trim() || join(process.getBuiltinModule("node:os").homedir(), name));
 }
 
 /** Empty when there is no such file. */

@@ -12,6 +12,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import process from "node:process";
 import type { Readable, Writable } from "node:stream";
+import { launchEnvironment } from "./environment.ts";
 
 const WINDOWS_EXTENSIONS = [".com", ".exe", ".bat", ".cmd"];
 
@@ -93,7 +94,7 @@ interface Launch {
   options: Pick<SpawnOptions, "env" | "windowsHide" | "windowsVerbatimArguments">;
 }
 
-function launchOf(program: string, args: string[], env: NodeJS.ProcessEnv = process.env): Launch {
+function launchOf(program: string, args: string[], env: NodeJS.ProcessEnv = launchEnvironment()): Launch {
   const isWindows = process.platform === "win32";
   // An empty or relative entry means the working directory. Windows allows quotes around one.
   const folders = (process.env.PATH ?? "").split(delimiter)

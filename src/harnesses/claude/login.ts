@@ -1,11 +1,10 @@
 // A model through Claude Code's own login, with no tools and nothing of the user's but the request.
 
 import { homedir } from "node:os";
-import process from "node:process";
 import { endingFor, MAX_REPLY_MS, type ModelEvent, type ModelRequest, type ModelService } from "../../core/models.ts";
+import { launchEnvironment } from "../../lib/environment.ts";
 import { listAt, objectAt } from "../../lib/json-at.ts";
 import { type JsonObject, tryParse } from "../../lib/json.ts";
-import type { Variables } from "../../lib/programs.ts";
 import { clip } from "../../lib/text.ts";
 import { type Child, startChild, userMessage } from "./child.ts";
 
@@ -36,14 +35,14 @@ const SWITCHES: Record<string, string> = Object.fromEntries([
   ["CLAUDE_CODE_MAX_RETRIES", "0"],
 ]);
 
-export async function openLogin(signal: AbortSignal, launch?: Variables): Promise<ModelService> {
-  const child = start([], launch, signal);
+export async function openLogin(signal: AbortSignal): Promise<ModelService> {
+  const child = start([], signal);
   const endpoint = await greet(child).finally(child.stop);
-  return { endpoint, stream: (request, signal) => stream(endpoint, launch, request, signal) };
+  return { endpoint, stream: (request, signal) => stream(endpoint, request, signal) };
 }
 
-function start(args: string[], launch: Variables | undefined, signal: AbortSignal): Child {
-  return startChild([...FLAGS, ...args], signal, { cwd: homedir(), env: { ...launch, ...SWITCHES } });
+function start(args: string[], signal: AbortSignal): Child {
+  return startChild([...FLAGS, ...args], signal, { cwd: homedir(), env: SWITCHES });
 }
 
 /** Returns where its requests go. */
@@ -68,7 +67,6 @@ async function greet(child: Child, system?: string): Promise<string> {
 
 async function* stream(
   endpoint: string,
-  launch: Variables | undefined,
   request: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ModelEvent> {
@@ -77,10 +75,10 @@ async function* stream(
   request.setSent?.(false);
   // It would ignore another in silence.
   if (effort && !EFFORTS.includes(effort)) throw new Error(`Claude Code's efforts are ${EFFORTS.join(", ")}`);
-  const child = start([`--model=${request.model}`, ...effort ? [`--effort=${effort}`] : []], launch, signal);
+  const child = start([`--model=${request.model}`, ...effort ? [`--effort=${effort}`] : []], signal);
   try {
     if (await greet(child, request.system) !== endpoint) throw new Error("Claude Code's address has just changed");
-    const variables = await confine(child, launch, prompt, request.maxTokens);
+    const variables = await confine(child, prompt, request.maxTokens);
     request.setSent?.(true);
     child.send(userMessage([prompt], true));
     yield* eventsOf(child, variables);
@@ -95,12 +93,11 @@ async function* stream(
  */
 async function confine(
   child: Child,
-  launch: Variables | undefined,
   prompt: string,
   maxTokens: number | undefined,
 ): Promise<JsonObject> {
   const variables = async (): Promise<JsonObject> => objectAt(await child.ask("get_settings"), "effective", "env");
-  const before = { ...process.env, ...launch, ...await variables() } as JsonObject;
+  const before = { ...launchEnvironment(), ...await variables() } as JsonObject;
   const body = { ...objectAt(tryParse(`${before[EXTRA_BODY]}`)), messages: [{ role: "user", content: prompt }] };
   const env: Record<string, string> = {
     ...SWITCHES,

@@ -146,7 +146,7 @@ function overHttp({ protocol, baseUrl = "", anthropicWorkspace: workspace }: Set
 
 async function open({ title, load }: Login, host: Host, signal: AbortSignal): Promise<ModelService> {
   try {
-    return await (await load())(signal, host.launchVariables?.());
+    return await (await load())(signal);
   } catch (error) {
     signal.throwIfAborted();
     const instead = `To do without it, the user can unset protocol and ${host.howToSet("baseUrl", "<url>")}.`;

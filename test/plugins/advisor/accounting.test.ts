@@ -56,7 +56,9 @@ suite("what a consultation spends and says", (test) => {
     };
     const { ask, settings } = await advisor({ baseUrl: "" }, { models, answer: "send" });
     assert.is((await ask()).text, "a");
-    for (const [model, message] of [["both", /Several.*set provider a or b/], ["other", /No service.*set provider/]]) {
+    for (
+      const [model, message] of [["both", /Several.*\(a, b\).*set provider/], ["other", /No service.*set provider/]]
+    ) {
       settings.model = model;
       assert.match((await ask()).message, message);
     }

@@ -1,7 +1,7 @@
 // The model provider that the user's Codex is set up with, and the address to which it sends.
 
-import process from "node:process";
 import * as v from "valibot";
+import { launchVariable } from "../../../lib/environment.ts";
 import { messageOf } from "../../../lib/errors.ts";
 import { textAt } from "../../../lib/homes.ts";
 import { isObject, tryParse } from "../../../lib/json.ts";
@@ -80,7 +80,7 @@ export function secretsOf({ table }: Provider): string[] {
     textAt(codexPath(".env")).replace(/^[^=\n]*=/gm, ""),
     table.experimental_bearer_token,
     ...Object.values({ ...table.http_headers, ...table.query_params }),
-    ...variables.map((name) => process.env[name]),
+    ...variables.map((name) => launchVariable(name)),
   ].join(" ").match(/[^\s"',]{8,}/g) ?? [];
 }
 
@@ -120,7 +120,7 @@ function assertKeyArrives(variable: string): void {
   const isInFile = textAt(codexPath(".env")).split("\n").some((line) =>
     line.replace(/^\s*(export\s+)?/, "").split(/\s*=/)[0] === variable
   );
-  if (isInFile || process.env[variable]?.trim()) return;
+  if (isInFile || launchVariable(variable)?.trim()) return;
   throw new Error(
     `its provider's key is in ${variable}, which did not reach this plugin. ` +
       `Put ${variable}=<key> in ${codexPath(".env")}`,

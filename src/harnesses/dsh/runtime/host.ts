@@ -1,7 +1,6 @@
 // DSH as a `Host`: its settings, credentials, launch environment and home.
 
 import { join } from "node:path";
-import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { createHost } from "../../../core/create-host.ts";
 import { secretsOf } from "../../../core/fields.ts";
@@ -9,6 +8,7 @@ import type { Host } from "../../../core/host.ts";
 import { addressOf } from "../../../core/key-rule.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
+import { readLaunchVariablesWith } from "../../../lib/environment.ts";
 import { PluginError } from "../../../lib/errors.ts";
 import { dataPathOf, PATCH, type Place, ROOT_PACKAGE, ROOT_TITLE } from "../names.ts";
 import { required } from "./context.ts";
@@ -17,16 +17,12 @@ import { createModels } from "./models.ts";
 import type { Context } from "./services.ts";
 
 export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
+  if (ctx.get("launchEnvironment")) readLaunchVariablesWith((name) => trustedVariable(ctx, name));
   return createHost(plugin, {
     harness: "dsh",
     stored: () => withoutSecrets(plugin, stored()),
     place: () => cardOf(plugin, ctx) ?? settingsFileOf(plugin, ctx),
     variable: (name) => trustedVariable(ctx, name),
-    launchVariables: () =>
-      Object.fromEntries(
-        Object.keys(process.env).map((name) => [name, trustedVariable(ctx, name)] as const)
-          .filter(([name, value]) => value !== process.env[name]),
-      ),
     async secretSources(_key, variable) {
       const found = await findCredential(ctx, variable);
       if (!found) return [];
