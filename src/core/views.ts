@@ -1,6 +1,6 @@
 // How a plugin's `card.ts` describes its results to a host that can draw them. Data only: no markup, no links.
 
-import type { Json } from "../lib/json.ts";
+import type { Json, JsonObject } from "../lib/json.ts";
 import type { Text } from "../lib/language.ts";
 
 /** The plugin's own words in both languages, or a value that is shown as it is. */
@@ -11,7 +11,8 @@ export type Block =
   | { kind: "bars"; title?: Phrase; note?: Phrase; bars: [label: Phrase, share: number][] }
   | { kind: "json"; value: Json }
   /** A long text starts as a preview. */
-  | { kind: "text" | "problem"; text: string }
+  | { kind: "text"; text: string }
+  | { kind: "problem"; text: Text | string }
   /** A fact with no value is left out. */
   | { kind: "facts"; facts: [label: Text, value: Phrase | undefined][] };
 
@@ -24,8 +25,8 @@ export interface View {
 
 export interface ToolCard {
   title: Text;
-  /** Takes the tool's own result. If it throws, as on a result from another version, the plain text is shown. */
-  view(result: never): View;
+  /** Takes the tool's own result, and the arguments as the model wrote them. If it throws, as on a result from another version, the plain text is shown. */
+  view(result: never, input?: JsonObject): View;
   /** The result is the turn's answer, so it stays in view where a finished turn folds its cards away. Its numbers keep their digits. */
   isAnswer?: boolean;
 }

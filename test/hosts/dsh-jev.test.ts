@@ -69,10 +69,33 @@ suite("Jev in DSH", (test) => {
     assert.match(jev.requests[1].text, "Body of skill-42");
   });
 
+  test("suggests a skill, and judges files without their being retyped", async () => {
+    const jev = await jevServer();
+    const box = sandbox(jevEnv(jev));
+    box.write(".dsh/skills/pdf/SKILL.md", skillFile("pdf", "Fills zebra forms"));
+    box.write("notes.txt", "A giraffe\n");
+    box.write("other.txt", "An okapi\n");
+    const questions = { seen: { type: "noul", instructions: "giraffe" } };
+    const model = await modelServer([
+      callTool("jev_evaluate", { evidence: [{ kind: "file", source: "notes.txt" }], questions }),
+      callTool("jev_rank", { question: "okapi?", items: [{ file: "*.txt" }, "A horse"] }),
+    ]);
+    await dsh(box, model, [row("jev", { suggest: true, sendFiles: true })]).headless("Fill in the zebra forms");
+    assert.match(model.requests[0].text, /relevant to this request: \\"pdf\\"/);
+    assert.match(model.requests[0].text, "ask jev_recommend which");
+    const [evaluation, ranked] = toolResults(model.requests.at(-1)).map((text) => JSON.parse(text));
+    assert.equal({ noul: evaluation.answers.seen.noul, first: ranked.ranking[0].name, requests: jev.requests.length }, {
+      noul: 0.92,
+      first: "other.txt",
+      requests: 3,
+    });
+  });
+
   test("headless, a missing key is asked for where it can be given", async () => {
     const model = await modelServer([callTool("jev_check_connection")]);
     await dsh(sandbox(), model, [row("jev")]).headless("Go");
     assert.match(toolResults(model.requests.at(-1))[0], /no_key.*put TYPESAFE_API_KEY=<key> in .*\.dsh.\.env/);
+    assert.not.match(model.requests[0].text, "ask jev_recommend which");
   });
 
   test("headless, a key does not follow an edited row until the named step is taken", async () => {

@@ -1,4 +1,5 @@
 // A stand-in for TypeSafe's System One API, with its limits and error shapes. It judges by shared words.
+import { setTimeout as sleep } from "node:timers/promises";
 import { listen, sendJson } from "./server.ts";
 
 export const JEV_KEY = "ts-stand-in-key-0123456789";
@@ -52,7 +53,7 @@ function answer(state, { type, instructions, criteria }) {
 
 function refusal({ url, headers, body }, { key, maxOptions }) {
   const typed = (status, error_type, message) => [status, { error_type, message }];
-  if (!url.endsWith("/v1/systemone") || url.includes("/v1/v1")) return [404, "Not Found"];
+  if (!/\/(v1\/systemone|alpha\/decisions)$/.test(url) || url.includes("/v1/v1")) return [404, "Not Found"];
   if (key && !headers.authorization) return typed(403, "authentication_error", "No API key.");
   if (key && headers.authorization !== `Bearer ${key}`) {
     return typed(401, "authentication_error", "Check your API key.");
@@ -80,18 +81,81 @@ function refusal({ url, headers, body }, { key, maxOptions }) {
   }
 }
 
-export function jevServer({ key = JEV_KEY, maxOptions = 255, tls = undefined } = {}) {
-  return listen((request, response) => {
+/** Laya's own refusals, from laya 0.4.15's `serve.py`. */
+function layaRefusal({ state, questions }) {
+  const entries = Object.entries(questions);
+  if (entries.length > 64) return [413, `too many questions (${entries.length} > 64)`];
+  for (const [id, { type, criteria, instructions }] of entries) {
+    const count = Object.keys(criteria ?? {}).length;
+    if (type === "choice" && count > 100) return [413, `too many choice options for '${id}' (${count} > 100)`];
+    if (type === "score" && criteria.includes(null)) return [422, `score question '${id}' has a null level`];
+    if (!instructions) return [422, `question '${id}' has no instructions`];
+  }
+  const { length } = typeof state === "string" ? state : JSON.stringify(state);
+  if (length > 50_000) return [413, `state too large (${length} > 50000 chars)`];
+}
+
+/** What Laya adds to `usage`: it reads 496 tokens of state, and at worst the first four of each option. */
+function layaUsage({ state, questions }) {
+  const [all, options] = [tokensOf(state), {}];
+  for (const [id, { type, criteria }] of Object.entries(questions)) {
+    if (type !== "choice") continue;
+    const texts = Object.entries(criteria).map(([name, text]) => `${name}: ${text}`);
+    const length = 5 * Math.max(4, Math.floor(176 / texts.length));
+    const distinct = new Set(texts.map((text) => text.slice(0, length))).size;
+    if (distinct < texts.length) options[id] = { total: texts.length, distinct };
+  }
+  const dropped = Math.max(0, all - 496);
+  return {
+    state_tokens: all,
+    state_tokens_dropped: dropped,
+    truncated: dropped > 0,
+    ...Object.keys(options).length > 0 && { options },
+  };
+}
+
+/** `laya` behaves as that server, which admits `atOnce` requests. `delayMs` may depend on the request. */
+export async function jevServer(
+  {
+    key = JEV_KEY,
+    maxOptions = 255,
+    tls = undefined,
+    laya = false,
+    atOnce = laya ? 16 : Infinity,
+    retryAfter = "1",
+    delayMs = undefined,
+  } = {},
+) {
+  let running = 0;
+  const server = await listen(async (request, response) => {
+    if (running >= atOnce) {
+      return sendJson(response, 503, { detail: "server busy, try again later" }, { "retry-after": retryAfter });
+    }
+    server.mostAtOnce = Math.max(server.mostAtOnce ?? 0, ++running);
+    if (delayMs) await sleep(delayMs(request));
+    running--;
     const headers = { "x-typesafe-request-id": "req_stand_in" };
-    const refused = refusal(request, { key, maxOptions });
+    const refused = (laya && layaRefusal(request.body)) || refusal(request, { key, maxOptions });
     if (refused) return sendJson(response, refused[0], { detail: refused[1] }, headers);
     const state = wordsOf(request.body.state);
     const answers = Object.fromEntries(
-      Object.entries(request.body.questions).map(([id, question]) => [id, answer(state, question)]),
+      Object.entries(request.body.questions).map(([id, question]) => {
+        const { confidence, ...rest } = answer(state, question);
+        return [id, {
+          ...rest,
+          confidence,
+          ...laya && rest.type !== "noul" && { confidence: 0.0123, x_jev_confidence: confidence },
+        }];
+      }),
     );
-    const usage = { input_tokens: 260 + tokensOf(request.body), output_tokens: tokensOf(answers) };
+    const usage = {
+      input_tokens: 260 + tokensOf(request.body),
+      output_tokens: tokensOf(answers),
+      ...laya && layaUsage(request.body),
+    };
     sendJson(response, 200, { model: "jev-1.13.0", answers, usage }, headers);
   }, tls);
+  return server;
 }
 
 export const jevEnv = ({ url }) => ({ TYPESAFE_API_KEY: JEV_KEY, TYPESAFE_BASE_URL: url });

@@ -7,7 +7,7 @@ import type { Question, Questions } from "./questions.ts";
 
 export interface MaskedQuestions {
   sent: Record<string, Question>;
-  /** The answers by the caller's ids, with the caller's names for the options. */
+  /** Answers, or anything else keyed as they are, by the caller's ids, with the caller's names for the options. */
   restore(answers: JsonObject): Map<string, Json>;
 }
 

@@ -1,47 +1,59 @@
 // Checks one answer against its question. An answer that cannot be right becomes an error, never a default.
 
 import { isObject, type Json, type JsonObject, ordered } from "../../lib/json.ts";
-import type { Question } from "./questions.ts";
+import { describe, type Question } from "./questions.ts";
 
 interface Distribution {
-  /** Highest first, without zeros. */
-  probabilities: Record<string, number>;
+  /** Highest first, without zeros. OpenRouter may leave them out. */
+  probabilities?: Record<string, number>;
   confidence?: number;
 }
 
 export type Choice = { type: "choice"; choice: string } & Distribution;
 export type Noul = { type: "noul"; noul: number };
-export type Answer = Choice | Noul | ({ type: "score"; score: number } & Distribution) | { error: string };
+/** `score` is the mean level, and `level` describes the likeliest. */
+export type Score = { type: "score"; score: number; level?: string } & Distribution;
+export type Answer = Choice | Noul | Score | { error: string };
 
 /** The most that a probability moves when the service rounds it to two decimals. */
 const ROUNDING = 0.005;
 const EPSILON = 1e-9;
 
 /** `mostLost` caps the mass that rounding may explain: without a cap, 200 zeros would pass. */
-export function checkAnswer(question: Question, answer: Json | undefined, mostLost = 0.1): Answer {
+export function checkAnswer(question: Question, answer: Json | undefined, mostLost = 0.1, mayBeBare = false): Answer {
   if (!isObject(answer)) return unusable("no answer came");
   if ((answer.type ?? question.type) !== question.type) return unusable("the answer is of another type");
   if (question.type === "noul") {
     return isProbability(answer.noul) ? { type: "noul", noul: answer.noul } : unusable("noul is not from 0 to 1");
   }
-  const ranking = rank(answer, Object.keys(question.criteria), mostLost);
+  const isBare = mayBeBare && (answer.probabilities ?? null) === null;
+  const ranking = isBare ? undefined : rank(answer, Object.keys(question.criteria), mostLost);
   if (typeof ranking === "string") return unusable(ranking);
-  const confidence = answer.confidence ?? undefined;
+  // Laya's own confidence is another measure, and it gives Jev's beside it.
+  const confidence = answer.x_jev_confidence ?? answer.confidence ?? undefined;
   if (confidence !== undefined && !isProbability(confidence)) return unusable("the confidence is not from 0 to 1");
-  const distribution = { probabilities: ordered(ranking), confidence };
+  const distribution = { probabilities: ranking && ordered(ranking), confidence };
 
   if (question.type === "choice") {
     const { choice } = answer;
     if (typeof choice !== "string" || !Object.hasOwn(question.criteria, choice)) {
       return unusable("the choice was not offered");
     }
-    const isLikeliest = ranking.some(([name, probability]) => name === choice && probability === ranking[0]?.[1]);
+    const isLikeliest = !ranking ||
+      ranking.some(([name, probability]) => name === choice && probability === ranking[0]?.[1]);
     return isLikeliest ? { type: "choice", choice, ...distribution } : unusable("the choice is not the most likely");
   }
   const { score } = answer;
-  return typeof score === "number" && agrees(score, ranking, question.criteria.length)
-    ? { type: "score", score, ...distribution }
-    : unusable("the score contradicts its probabilities");
+  const levels = question.criteria;
+  if (
+    typeof score !== "number" || score < 0 || score > levels.length - 1 ||
+    (ranking && !agrees(score, ranking, levels.length))
+  ) {
+    return unusable("the score contradicts its probabilities");
+  }
+  const likeliest = ranking?.filter(([, share]) => share === ranking[0]?.[1]).map(([level]) => Number(level))
+    .sort((a, b) => Math.abs(a - score) - Math.abs(b - score))[0] ?? Math.round(score);
+  return { type: "score", score, ...distribution, level: describe(levels[likeliest]) || undefined };
 }
 
 /** The non-zero probabilities from the highest, or what is wrong with them. */
@@ -67,13 +79,13 @@ function agrees(score: number, ranking: [string, number][], levels: number): boo
   // Each level's rounding moves the mean by its distance from it.
   let tolerance = 0.03;
   for (let level = 0; level < levels; level++) tolerance += ROUNDING * Math.abs(level - mean);
-  return score >= 0 && score <= levels - 1 && Math.abs(score - mean) <= tolerance;
+  return Math.abs(score - mean) <= tolerance;
 }
 
 function isProbability(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value <= 1;
 }
 
-function unusable(cause: string): Answer {
-  return { error: `Unusable: ${cause}. Ask again, or decide without it.` };
+export function unusable(cause: string, step = "Ask again, or decide without it."): Answer {
+  return { error: `Unusable: ${cause}. ${step}` };
 }

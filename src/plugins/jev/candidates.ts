@@ -5,6 +5,7 @@ import { PluginError } from "../../lib/errors.ts";
 
 export const KINDS = ["tool", "skill", "agent"] as const;
 export const MAX_CANDIDATES = 5000;
+export const MAX_TASK_LENGTH = 8000;
 
 export interface GivenCandidate {
   name: string;
@@ -29,7 +30,7 @@ export async function gather(wanted: Wanted, call: Call, ownNames: string[]): Pr
     // The caller's candidates stand in for a catalog that cannot be read.
     if (given.length === 0) throw error;
   });
-  const others = (listed ?? []).filter(({ name }) => !ownNames.includes(name.split(":").at(-1) ?? name));
+  const others = (listed ?? []).filter(({ name }) => !ownNames.includes(name.split(/:|__/).at(-1) ?? name));
 
   const byLabel = new Map<string, Candidate>();
   for (const entry of [...others, ...given]) {

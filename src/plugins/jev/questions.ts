@@ -5,7 +5,9 @@ import { parseArguments, unstring } from "../../lib/arguments.ts";
 import { isObject, type Json, type JsonObject, ordered } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 
-const MAX_QUESTIONS = 64;
+export const MAX_QUESTIONS = 64;
+/** For `jev_rank`, which asks one question of each. */
+export const MAX_ITEMS = 5000;
 export const MAX_OPTIONS = 255;
 
 export type Question =
@@ -37,9 +39,14 @@ export const QuestionsSchema: v.GenericSchema<unknown, Questions> = v.pipe(
   v.rawTransform(({ dataset, addIssue }) => readQuestions(dataset.value, (message) => addIssue({ message }))),
 );
 
+/** Instructions or a level as one short text. */
+export function describe(value: Json | undefined, length?: number): string {
+  return clip(typeof value === "string" ? value : value ? JSON.stringify(value) : "", length);
+}
+
 type Report = (fault: string) => void;
 
-function readQuestions(raw: unknown, report: Report): Questions {
+export function readQuestions(raw: unknown, report: Report): Questions {
   const questions: Questions = new Map();
   const entries = entriesOf(unstring(raw));
   if (entries.length === 0 || entries.length > MAX_QUESTIONS) {
@@ -89,8 +96,10 @@ function readQuestion(raw: unknown, at: string, report: Report): Question | unde
     report(`${at}.instructions is required`);
   } else {
     const fits = isObject(criteria) && Object.keys(criteria).every((key) => key === "true" || key === "false");
-    if (fits && Object.values(criteria).every(isDescription)) return { type: "noul", instructions, criteria };
-    report(`${at}.criteria may only describe "true" and "false"`);
+    if (!fits || !Object.values(criteria).every(isDescription)) {
+      report(`${at}.criteria may only describe "true" and "false"`);
+    } else if (instructions || Object.values(criteria).some(Boolean)) return { type: "noul", instructions, criteria };
+    else report(`${at}.instructions is required`);
   }
 }
 

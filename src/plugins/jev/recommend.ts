@@ -2,12 +2,12 @@
 
 import type { Call, CatalogKind } from "../../core/host.ts";
 import { untilAborted } from "../../lib/abort.ts";
-import { checkAnswer, type Choice, type Noul } from "./answers.ts";
+import type { Noul } from "./answers.ts";
 import { type Candidate, gather, type Wanted } from "./candidates.ts";
 import type { Questions } from "./questions.ts";
-import { type Receipt, type Session, withSession } from "./session.ts";
+import { type Receipt, Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
-import { choiceAmong, NO_BELOW, NONE, shortlist, usable } from "./shortlist.ts";
+import { choiceAmong, ConfusedError, NO_BELOW, NONE, pickIn, shortlist, usable } from "./shortlist.ts";
 
 const DESCRIPTION_LENGTH = 1500;
 const BODY_LENGTH = 700;
@@ -18,28 +18,42 @@ const ALSO_NEEDED_FROM = 0.7;
 interface Verdict {
   pick: string | null;
   kind?: CatalogKind;
+  /** With no pick, the probability that nothing fits. */
   probability?: number;
   confidence?: number;
   close?: true;
   /** Other skills that the task needs as well. */
   also?: string[];
-  next: { name: string; kind?: CatalogKind; probability: number }[];
+  next: { name: string; kind?: CatalogKind; probability?: number; ruledOut?: string; fit?: number }[];
+  /** Why there is no pick, where that is not because nothing fits. */
+  undecided?: string;
 }
 
 export type Recommendation = Verdict & Receipt & { considered: number };
 
-export function recommend(
-  input: Wanted & { task: string },
-  call: Call<Settings>,
+type Request = Wanted & { task: string };
+
+export async function recommend(input: Request, call: Call<Settings>, ownNames: string[]): Promise<Recommendation> {
+  const session = await Session.open(call);
+  return await session.inTime(() => choose(input, call, ownNames, session));
+}
+
+export async function choose(
+  input: Request,
+  call: Call,
   ownNames: string[],
+  session: Session,
 ): Promise<Recommendation> {
-  return withSession(call, async (session) => {
-    const candidates = await untilAborted(session.signal, gather(input, call, ownNames));
-    const { task } = input;
-    const { best, confidence } = await shortlist(task, candidates, session);
-    const verdict = best.length > 0 ? await judge(task, best, session) : { pick: null, confidence, next: [] };
-    return { ...verdict, considered: candidates.length, ...session.receipt() };
-  });
+  const candidates = await untilAborted(session.signal, gather(input, call, ownNames));
+  let verdict: Verdict;
+  try {
+    const { best, ...certainty } = await shortlist(input.task, candidates, session);
+    verdict = best.length > 0 ? await judge(input.task, best, session) : { pick: null, ...certainty, next: [] };
+  } catch (error) {
+    if (!(error instanceof ConfusedError)) throw error;
+    verdict = { pick: null, undecided: error.message, next: [] };
+  }
+  return { ...verdict, considered: candidates.length, ...session.receipt() };
 }
 
 async function judge(task: string, finalists: Candidate[], session: Session): Promise<Verdict> {
@@ -50,35 +64,40 @@ async function judge(task: string, finalists: Candidate[], session: Session): Pr
     instructions: `Does the task, or a part of it, call for ${label}?\n${described[n]}`,
   }]));
   const replies = await session.ask({ task }, new Map([["pick", choice], ...fitQuestions]));
-  const answer = usable<Choice>(checkAnswer(choice, replies.get("pick")));
-  const fits = [...fitQuestions].map(([id, question]) => usable<Noul>(checkAnswer(question, replies.get(id))).noul);
-
-  const none = answer.probabilities[NONE] ?? 0;
+  const { shares, ...answer } = pickIn(replies);
+  const none = shares[NONE] ?? 0;
   const ranked = finalists
-    .map((candidate, n) => ({
-      ...candidate,
-      fit: fits[n] ?? 0,
-      probability: answer.probabilities[candidate.label] ?? 0,
-    }))
-    .sort((a, b) => b.probability - a.probability);
+    .map((one, n) => ({ ...one, fit: usable<Noul>(replies.answer(`fit${n}`)).noul, share: shares[one.label] ?? 0 }))
+    .sort((a, b) => b.share - a.share || b.fit - a.fit);
   // A choice is only relative, so the pick must also fit on its own.
-  const pick = ranked.find(({ fit, probability }) => fit >= NO_BELOW && probability > none);
+  const fitting = ranked.filter(({ fit }) => fit >= NO_BELOW);
+  const pick = fitting.find(({ share }) => share > none || none === 0);
   const others = ranked.filter((candidate) => candidate !== pick);
-  // The runner-up to a pick may be "none"; the runner-up to "none" must be one that fits.
-  const rivals = pick ? [{ probability: none }, ...others] : others.filter(({ fit }) => fit >= NO_BELOW);
-  const rival = Math.max(0, ...rivals.map(({ probability }) => probability));
   const also = others.filter(({ kind, fit }) => pick && kind === "skill" && fit >= ALSO_NEEDED_FROM);
+  const isJevsOwn = (pick?.label ?? NONE) === answer.choice;
+  const stated = (share: number): number | undefined => answer.probabilities && share;
+  const noneFits = Number((1 - Math.max(...ranked.map(({ fit }) => fit))).toFixed(4));
   return {
     pick: pick?.name ?? null,
     kind: pick?.kind,
-    probability: pick?.probability,
+    probability: pick ? stated(pick.share) : (isJevsOwn ? stated(none) : undefined) ?? noneFits,
     // Jev's confidence is in its own choice, and says nothing for a pick that overrules it.
-    confidence: (pick?.label ?? NONE) === answer.choice ? answer.confidence : undefined,
-    close: rival > 0 && (pick?.probability ?? none) - rival < CLOSE_WITHIN ? true : undefined,
+    confidence: isJevsOwn ? answer.confidence : undefined,
+    close: isClose([none, ...fitting.map(({ share }) => share)]) || undefined,
     also: also.length > 0 ? also.map(({ name }) => name) : undefined,
-    next: others.filter(({ probability }) => probability > 0).slice(0, RUNNERS_UP)
-      .map(({ name, kind, probability }) => ({ name, kind, probability })),
+    next: others.filter(({ share }) => share > 0).slice(0, RUNNERS_UP).map(({ name, kind, share, fit }) => ({
+      name,
+      kind,
+      probability: stated(share),
+      ...fit < NO_BELOW && { ruledOut: "does not fit the task", fit },
+    })),
   };
+}
+
+/** Among those still in the running: what a ruled-out candidate took must not make the rest look alike. */
+function isClose(shares: number[]): boolean {
+  const [first = 0, second = 0] = shares.toSorted((a, b) => b - a);
+  return second > 0 && first - second < CLOSE_WITHIN * shares.reduce((sum, share) => sum + share);
 }
 
 async function describe(candidate: Candidate, session: Session): Promise<string> {

@@ -24,7 +24,9 @@ export async function findRoute(host: Host<Settings>): Promise<Route> {
     throw new PluginError("not_configured", `A self-hosted server needs a URL: ${host.howToSet("baseUrl", "<url>")}.`);
   }
   const url = new URL(base);
-  url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/*$/, "/v1/systemone");
+  // OpenRouter's other endpoint, which is whole already.
+  if (/\/decisions\/*$/.test(url.pathname)) url.pathname = url.pathname.replace(/\/+$/, "");
+  else url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/*$/, "/v1/systemone");
   const route = { provider, url, model: model ?? defaults.model };
   try {
     const keyed = { ...route, key: await host.secret("apiKey") };
@@ -35,6 +37,25 @@ export async function findRoute(host: Host<Settings>): Promise<Route> {
     // Confirming the key would not get past the other obstacles.
     return { ...held, obstacle: obstacleTo(held, host) ?? error };
   }
+}
+
+export interface Status extends Pick<Route, "provider" | "model"> {
+  configured: boolean;
+  endpoint: string;
+  key: { set: boolean; source?: string };
+  note: string;
+}
+
+export async function statusOf(host: Host<Settings>): Promise<Status> {
+  const { provider, url, model, key, obstacle } = await findRoute(host);
+  const note = obstacle?.message ?? "Configured does not mean verified: jev_check_connection sends a test request.";
+  return { configured: !obstacle, provider, endpoint: url.href, model, key: { set: !!key, source: key?.source }, note };
+}
+
+/** Unlike `findRoute`, it neither reads nor makes a record of where the key goes. */
+export async function isSetUp(host: Host<Settings>): Promise<boolean> {
+  const { provider, baseUrl } = host.settings();
+  return provider === "custom" ? !!baseUrl : await host.hasSecret("apiKey");
 }
 
 function obstacleTo({ provider, url, key }: Route, host: Host<Settings>): PluginError | undefined {

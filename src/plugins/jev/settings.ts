@@ -66,6 +66,24 @@ export const fields = {
     boundTo: ["provider", "baseUrl"],
     ownAddresses: Object.fromEntries(Object.values(PROVIDERS).map(({ variable, baseUrl }) => [variable, baseUrl])),
   },
+  suggest: {
+    kind: "toggle",
+    default: false,
+    label: { en: "Suggest skills", zh: "推荐技能" },
+    hint: {
+      en: "Before each turn, Jev names the skills that fit. This sends every prompt, masked, to the provider.",
+      zh: "每轮开始前，由 Jev 指出合适的技能。每条提示都会在遮蔽后发送给服务商。",
+    },
+  },
+  sendFiles: {
+    kind: "toggle",
+    default: false,
+    label: { en: "Send files", zh: "发送文件" },
+    hint: {
+      en: "Files and diffs that the model names go to the provider, masked, without asking you.",
+      zh: "模型指定的文件和差异会在遮蔽后发送给服务商，不再询问你。",
+    },
+  },
 } as const satisfies Fields;
 
 export type Settings = SettingsOf<typeof fields>;

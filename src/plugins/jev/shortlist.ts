@@ -1,12 +1,12 @@
 // The first pass of `jev_recommend`: rank every candidate on a short description, in as many chunks as it takes.
 
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
-import { byteLength } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
-import { type Answer, checkAnswer, type Choice, type Noul } from "./answers.ts";
+import { type Answer, type Choice, type Noul } from "./answers.ts";
 import type { Candidate } from "./candidates.ts";
 import { MAX_OPTIONS, type Question, type Questions } from "./questions.ts";
-import type { Session } from "./session.ts";
+import type { Replies } from "./replies.ts";
+import { estimateTokens, type Session } from "./session.ts";
 
 export const NONE = "none";
 /** Under this probability a yes-or-no question counts as no, as in TypeSafe's skill recipe. */
@@ -28,7 +28,8 @@ const WANTS_ACTION = [
 export interface Ranking {
   /** Best first. Empty when nothing fits. */
   best: Candidate[];
-  /** How sure Jev was, for when that settles it. */
+  /** How sure Jev was of "none", for when that settles it. */
+  probability?: number;
   confidence?: number;
 }
 
@@ -46,6 +47,17 @@ export function usable<T extends Choice | Noul>(answer: Answer): T {
   return answer as T;
 }
 
+/** The server could not tell the options apart. It may with fewer. */
+export class ConfusedError extends TooLargeError {}
+
+/** The answer to the question `pick`, and each option's share. An answer with no probabilities gives its choice all. */
+export function pickIn(replies: Replies, mostLost?: number): Choice & { shares: Record<string, number> } {
+  const cause = replies.confusion("pick");
+  if (cause) throw new ConfusedError("bad_answer", `No pick: ${cause}. Pass fewer candidates, or decide without Jev.`);
+  const answer = usable<Choice>(replies.answer("pick", mostLost));
+  return { ...answer, shares: answer.probabilities ?? { [answer.choice]: 1 } };
+}
+
 export async function shortlist(task: string, candidates: Candidate[], session: Session): Promise<Ranking> {
   if (candidates.length <= FINALISTS) return { best: candidates };
   const summaries = new Map(candidates.map((one) => [one, session.excerpt(one.description ?? "", SUMMARY_LENGTH)]));
@@ -55,7 +67,8 @@ export async function shortlist(task: string, candidates: Candidate[], session: 
     const best = rankings.flatMap((ranking) => ranking.best);
     // Probabilities from different chunks do not compare, so their winners meet again.
     if (best.length > FINALISTS) return rankChunks(split(best, summaries, task));
-    return { best, confidence: rankings.length === 1 ? rankings[0]?.confidence : undefined };
+    const leastSure = rankings.reduce((a, b) => (b.probability ?? 1) < (a.probability ?? 1) ? b : a);
+    return { ...leastSure, best };
   }
 
   async function rankChunk(chunk: Candidate[]): Promise<Ranking> {
@@ -77,14 +90,15 @@ async function rank(task: string, chunk: Candidate[], summaries: Summaries, sess
   const choice = choiceAmong(chunk.map((candidate) => [candidate.label, summaries.get(candidate) || null]));
   const gates: Questions = new Map(WANTS_ACTION.map((instructions, n) => [`act${n}`, { type: "noul", instructions }]));
   const replies = await session.ask({ task }, new Map([["pick", choice], ...gates]));
-  const answer = usable<Choice>(checkAnswer(choice, replies.get("pick"), MOST_LOST));
-  const wishes = [...gates].map(([id, gate]) => usable<Noul>(checkAnswer(gate, replies.get(id))).noul);
+  const answer = pickIn(replies, MOST_LOST);
+  const wishes = [...gates.keys()].map((id) => usable<Noul>(replies.answer(id)).noul);
   const wantsAction = wishes.reduce((sum, wish) => sum + wish) / wishes.length >= NO_BELOW;
 
   const byLabel = new Map(chunk.map((candidate) => [candidate.label, candidate]));
-  const ranked = Object.keys(answer.probabilities).flatMap((label) => byLabel.get(label) ?? []);
+  const ranked = Object.keys(answer.shares).flatMap((label) => byLabel.get(label) ?? []);
   return {
     best: wantsAction || answer.choice !== NONE ? ranked.slice(0, FINALISTS) : [],
+    probability: answer.probabilities?.[NONE],
     confidence: answer.confidence,
   };
 }
@@ -102,9 +116,4 @@ function split(candidates: Candidate[], summaries: Summaries, task: string): Can
     room -= tokens;
   }
   return chunks;
-}
-
-/** Three bytes a token is exact for Chinese and cautious for English. */
-function estimateTokens(text: string): number {
-  return byteLength(text) / 3;
 }

@@ -3,16 +3,18 @@ import type { Skill } from "../../core/plugin.ts";
 export const skill: Skill = {
   name: "jev-decision",
   description:
-    "Ask Jev to pick a tool, skill or agent, or to classify or score text. Use when the choice is not obvious.",
+    "Ask Jev to pick a tool, skill or agent, or to classify, score or rank text. Use when the choice is not obvious.",
   content: contentWith(
     "with the task alone. Add `candidates` only for what the harness cannot list, such as named agents.",
+    "Do not retype a file, a diff or an earlier result: name it in `evidence`, or as the item `{file}`. Files and diffs need the user's `sendFiles` setting.",
   ),
   unaidedContent: contentWith(
     "with the `task` and always with `candidates`: `[{name, description, kind}]` for each one worth weighing. This harness does not list them for Jev.",
+    "Name a file in `evidence`, or as the item `{file}`, only if the user has switched on `sendFiles`.",
   ),
 };
 
-function contentWith(howToRecommend: string): string {
+function contentWith(howToRecommend: string, howToCite: string): string {
   return `# Asking Jev
 
 Jev is a fast decision model. It returns probabilities, never prose, and it never acts.
@@ -20,6 +22,8 @@ Jev is a fast decision model. It returns probabilities, never prose, and it neve
 ## When
 - Several tools, skills or agents could do a task: call \`jev_recommend\` ${howToRecommend} \`pick: null\` means none fits; \`close\` means use your own judgement.
 - Text needs a label, a grade or a yes or no: call \`jev_evaluate\`, with all questions about that state in one call.
+- Many texts or files need sorting: call \`jev_rank\` with a yes-or-no question about one item.
+- ${howToCite}
 - Not when the answer is obvious, or when code can compute it. After an error, \`jev_status\` shows the set-up.
 
 ## Wording

@@ -34,7 +34,10 @@ suite("jev_evaluate", (test) => {
       result,
       '"team":{"type":"choice","choice":"refund","probabilities":{"refund":0.89,"none":0.11},"confidence":0.83}',
     );
-    assert.match(result, '"score":1.89,"probabilities":{"2":0.89,"1":0.11}');
+    assert.match(
+      result,
+      '"score":1.89,"probabilities":{"2":0.89,"1":0.11},"confidence":0.83,"level":"A double payment"',
+    );
     assert.match(result, /"money":{"type":"noul","noul":0.92}},"usage":{"input_tokens":\d+/);
   });
 
@@ -70,7 +73,7 @@ suite("jev_evaluate", (test) => {
     });
     assert.match(
       error,
-      /^Error \(invalid_arguments\): state is required.*a\.type.*b\.criteria.*c\.instructions.*d\.criteria/,
+      /^Error \(invalid_arguments\): .*a\.type.*b\.criteria.*c\.instructions.*d\.criteria.*state is required/,
     );
     assert.is(jev.requests.length, 0);
   });

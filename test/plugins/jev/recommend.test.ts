@@ -101,6 +101,51 @@ suite("jev_recommend", (test) => {
     assert.not.match(jev.requests.map(({ text }) => text).join(), /Zq81kfW2x|Xk29vLq8z/);
   });
 
+  test("a verdict marks what was ruled out, is close only among the rest, and says how sure a null is", async () => {
+    async function verdict([a, b, none], [fitA, fitB]) {
+      const probabilities = { "skill:s0": a, "skill:s1": b, none };
+      const choice = Object.keys(probabilities).find((label) => probabilities[label] === Math.max(a, b, none));
+      const answers = { pick: { choice, probabilities }, fit0: { noul: fitA }, fit1: { noul: fitB } };
+      const server = await listen((_, response) => sendJson(response, 200, { answers }));
+      const { pick, probability, close, next } = await inProcess(plugin, { env: jevEnv(server) }).call(
+        "jev_recommend",
+        { task: "x", candidates: skills(2) },
+      );
+      return {
+        pick,
+        probability,
+        close: !!close,
+        ruledOut: next.filter((one) => one.ruledOut).map(({ name, fit }) => [name, fit]),
+      };
+    }
+    assert.equal(await verdict([0.9, 0.08, 0.02], [0.1, 0.8]), {
+      pick: "s1",
+      probability: 0.08,
+      close: false,
+      ruledOut: [["s0", 0.1]],
+    });
+    assert.equal(await verdict([0.5, 0.45, 0.05], [0.8, 0.8]), {
+      pick: "s0",
+      probability: 0.5,
+      close: true,
+      ruledOut: [],
+    });
+    assert.equal(await verdict([0.45, 0, 0.55], [0.8, 0.1]), {
+      pick: null,
+      probability: 0.55,
+      close: true,
+      ruledOut: [],
+    });
+    assert.equal(await verdict([0.95, 0, 0.05], [0.2, 0.1]), {
+      pick: null,
+      probability: 0.8,
+      close: false,
+      ruledOut: [["s0", 0.2]],
+    });
+    const { pick, probability } = await (await start(skills(600))).recommend({ task: "Bake bread" });
+    assert.equal({ pick, probability }, { pick: null, probability: 1 });
+  });
+
   test("a winner that does not fit on its own is no pick, and a wrong answer is an error", async () => {
     const pick = { choice: "skill:s0", probabilities: { "skill:s0": 0.9, none: 0.1 } };
     const replies = [{ pick, fit0: { noul: 0.1 } }, { pick: { ...pick, choice: "none" }, fit0: { noul: 0.9 } }];
