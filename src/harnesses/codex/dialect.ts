@@ -35,9 +35,9 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
       workspace,
       conversation,
       async catalog(kinds) {
-        if (!workspace || !kinds.includes("skill")) return [];
-        const { enabledSkills } = await import("./skills.ts");
-        return enabledSkills(workspace, base.signal, typeof binary === "string" ? binary : undefined);
+        if (!workspace) return [];
+        const { readCatalog } = await import("./catalog.ts");
+        return readCatalog(kinds, workspace, base.signal, typeof binary === "string" ? binary : undefined);
       },
     };
   }

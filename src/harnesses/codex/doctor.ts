@@ -4,7 +4,8 @@ import * as v from "valibot";
 import type { Bundle } from "../../core/bundle.ts";
 import type { Finding } from "../../core/command.ts";
 import { type Copy, judgeCopies } from "../../core/copies.ts";
-import { packageName, type Plugin } from "../../core/plugin.ts";
+import type { Host } from "../../core/host.ts";
+import { packageName, type Plugin, usesTurns } from "../../core/plugin.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn, textAt } from "../../lib/homes.ts";
 import { askCodex } from "./app-server.ts";
@@ -18,7 +19,7 @@ const Configuration = v.object({ config: v.object({ plugins: Entries, mcp_server
 const Hook = v.object({ server: v.nullish(v.string(), ""), enabled: v.boolean(), trustStatus: v.string() });
 const HookListing = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
 
-export async function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]> {
+export async function examine(plugin: Plugin, bundle: Bundle, host: Host): Promise<Finding[]> {
   const [name, file] = [packageName(plugin), `${plugin.id}.mjs`];
   // Starting Codex writes to its home, which is not for us to do where the plugin was never added.
   if (![name, file].some((word) => textAt(codexPath("config.toml")).includes(word))) return [];
@@ -38,7 +39,9 @@ export async function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]
     for (const [id, { enabled }] of [...plugins, ...servers]) {
       if (!enabled) findings.push({ ok: false, text: `${id} is off. Set enabled = true in Codex's config.toml.` });
     }
-    if (plugin.turns && copies.length > 0) findings.push(await judgeHooks([name, ...servers.map(([id]) => id)]));
+    if (usesTurns(plugin, host) && copies.length > 0) {
+      findings.push(await judgeHooks([name, ...servers.map(([id]) => id)]));
+    }
     return findings;
   } catch (error) {
     return [{ ok: false, text: `Codex could not be asked (${messageOf(error)}). Check that \`codex\` starts.` }];

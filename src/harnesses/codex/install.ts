@@ -21,6 +21,7 @@ export function targets(plugin: Plugin, bundle: Bundle): Target[] {
     `\n${key} = ${JSON.stringify(value)}`
   ).join("");
   const hooks = plugin.turns ? `\n\nand these hooks to ${codexPath("hooks.json")}:\n\n${hooksFile(plugin)}` : "";
+  const whenNeeded = plugin.turns?.enabledBy ? `Only if you switch on ${plugin.turns.enabledBy}: ` : "";
   return [{
     title: "Codex",
     // Codex starts the plugin with `node`, even if Deno is running this.
@@ -37,7 +38,7 @@ export function targets(plugin: Plugin, bundle: Bundle): Target[] {
       remove: `take the tables that name ${name} out of ${config}, then delete ${folder}`,
     },
     nextSteps: () => [
-      ...(plugin.turns ? [`${HOW_TO_TRUST} Each upgrade voids that trust.`] : []),
+      ...(plugin.turns ? [`${whenNeeded}${HOW_TO_TRUST} Each upgrade voids that trust.`] : []),
       `See the settings: ${commandLine(bundle)} config`,
       "Restart Codex.",
     ],

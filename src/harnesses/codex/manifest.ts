@@ -58,10 +58,12 @@ export function marketplaceOf(name: string, plugins: Plugin[]): Files {
 /** Codex's hooks, calling the plugin's MCP server. */
 export function hooksFile(plugin: Plugin): string {
   const server = packageName(plugin);
+  // In seconds. Without it, a hook waits as long as a server may take to start.
+  const timeout = plugin.turns?.maxWaitMs && Math.ceil(plugin.turns.maxWaitMs / 1000);
   const hooks = Object.fromEntries(
     turnEventsOf(plugin).map((event) => {
       const limit = event === "UserPromptSubmit" && { additionalContextLimit: HOOK_CONTEXT_LIMIT };
-      return [event, [{ hooks: [{ ...hookCalling(server, HOOK_FIELDS[event]), ...limit }] }]];
+      return [event, [{ hooks: [{ ...hookCalling(server, HOOK_FIELDS[event]), timeout, ...limit }] }]];
     }),
   );
   return json({ hooks });
