@@ -4,7 +4,7 @@ import type { Evidence } from "../../core/evidence/schema.ts";
 import type { Call } from "../../core/host.ts";
 import { invalidArguments } from "../../core/invoke.ts";
 import { unstringExact } from "../../lib/arguments.ts";
-import { failure } from "../../lib/errors.ts";
+import { PluginError } from "../../lib/errors.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import type { Answer } from "./answers.ts";
 import type { Questions } from "./questions.ts";
@@ -79,10 +79,10 @@ export async function checkConnection(call: Call<Settings>): Promise<Connection>
   const questions: Questions = new Map([["probe", { type: "noul", instructions: "Is this a greeting?" }]]);
   const { model, answers, usage } = await evaluate({ state: "Hello", questions }, call);
   if (!answers.probe || "error" in answers.probe) {
-    throw failure("bad_response", {
-      en: "The service replied, but with no usable answer. Check the base URL and model.",
-      zh: "服务有响应，但没有可用的回答。请检查服务地址和模型。",
-    });
+    throw new PluginError(
+      "bad_response",
+      "The service replied, but with no usable answer. Check the base URL and model.",
+    );
   }
   return { ok: true, model, ms: Math.round(performance.now() - started), usage };
 }

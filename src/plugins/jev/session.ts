@@ -4,7 +4,7 @@ import { Door } from "../../core/door.ts";
 import type { Call } from "../../core/host.ts";
 import type { Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
-import { failure, TooLargeError } from "../../lib/errors.ts";
+import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { WholeReply } from "../../lib/http/reply.ts";
@@ -111,10 +111,10 @@ export class Session {
   #explain(error: unknown): never {
     if (!isTimeout(error)) throw error;
     const [{ host }, seconds] = [this.route.url, DEADLINE_MS / 1000];
-    throw failure("timeout", {
-      en: `${host} did not answer within ${seconds} s. Try again; if it lasts, check the network and any proxy.`,
-      zh: `${host} 在 ${seconds} 秒内没有响应。请重试；如果一直如此，请检查网络和代理。`,
-    });
+    throw new PluginError(
+      "timeout",
+      `${host} did not answer within ${seconds} s. Try again; if it lasts, check the network and any proxy.`,
+    );
   }
 
   #account({ model, usage }: JsonObject): void {
