@@ -16,7 +16,9 @@ export async function doctor(plugin: Plugin, { bundle, host, options }: Invocati
   const installable = HARNESSES.filter(({ installer }) => installer);
   const examined = await Promise.all(installable.map(async (harness) => ({
     harness,
-    findings: await orFault(async () => (await harness.installer!.load()).examine(plugin, bundle)),
+    findings: await orFault(async () =>
+      (await harness.installer!.load()).examine(plugin, bundle, standaloneHost(plugin, bundle, harness.id))
+    ),
   })));
   const inUse = examined.filter(({ findings }) => findings.length > 0);
   const judge = createJudge(plugin, options.online === true);

@@ -54,6 +54,10 @@ export function createHost(plugin: Plugin, parts: HostParts): Host {
       const found = (await secretSources(key, target.variable, target)).find(([, value]) => !isUnset(value));
       return found && release(key, target, found);
     },
+    async hasSecret(key) {
+      const target = targetFor(key);
+      return !!target?.variable && (await secretSources(key, target.variable, target)).some(([, one]) => !isUnset(one));
+    },
     env,
     howToSet: (key, value) =>
       howToSet?.(key, value, targetFor(key)?.variable) ?? `set ${key}${value ? ` to ${value}` : ""} in ${place()}`,

@@ -40,7 +40,7 @@ export class Door {
 
   /** `label` names the text as a whole, as a JSON key names its value. */
   text(text: string, label?: string): string {
-    const { value, found } = maskCredentials(stripTerminalCodes(text), this.#known, label);
+    const { value, found } = maskCredentials(stripTerminalCodes(text).toWellFormed(), this.#known, label);
     for (const kind of found) this.masked.add(kind);
     if (!this.#personalData) return value;
     const masksAll = this.#personalData === "mask";

@@ -14,6 +14,8 @@ export interface Host<Settings = unknown> {
    * another address than the settings name at this moment, so read those in the same tick.
    */
   secret(key: string): Promise<Secret | undefined>;
+  /** Whether it is set, wherever it may go. */
+  hasSecret(key: string): Promise<boolean>;
   /** A variable of the launch environment; never one from the workspace's `.env`. */
   env(name: string): string | undefined;
   /** The plugin's own folder, which may not exist yet. */

@@ -3,6 +3,7 @@
 import type { Files } from "../lib/generated.ts";
 import type { Bundle } from "./bundle.ts";
 import type { Finding, OptionValues } from "./command.ts";
+import type { Host } from "./host.ts";
 import type { Plugin } from "./plugin.ts";
 
 export interface Installer {
@@ -10,7 +11,7 @@ export interface Installer {
   files(plugin: Plugin, bundle: Omit<Bundle, "path">): Files;
   targets(plugin: Plugin, bundle: Bundle, options: OptionValues): Target[];
   /** Empty when the plugin is not there. */
-  examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]>;
+  examine(plugin: Plugin, bundle: Bundle, host: Host): Promise<Finding[]>;
 }
 
 /** One place that a plugin can be installed. */

@@ -21,7 +21,7 @@ export interface Plugin<Settings = unknown> {
   tools: Tool<Settings>[];
   skill?: Skill;
   /** A few lines for the system prompt. Throwing, as when the plugin is not set up, leaves them out. */
-  guidance?(host: Host<Settings>): string;
+  guidance?(host: Host<Settings>): string | Promise<string | undefined>;
   turns?: TurnHooks<Settings>;
   commands?: Command<Settings>[];
   /** Runs once, as the harness starts. Not every harness knows the workspace by then. */
@@ -70,9 +70,9 @@ export function environmentOf(plugin: Plugin): string[] {
 }
 
 /** A plugin that is off or badly set up urges nothing; the cause is reported when a tool is called. */
-export function guidanceOf(plugin: Plugin, host: Host): string | undefined {
+export async function guidanceOf(plugin: Plugin, host: Host): Promise<string | undefined> {
   try {
-    return plugin.guidance?.(host);
+    return await plugin.guidance?.(host);
   } catch {
     return undefined;
   }
@@ -86,6 +86,15 @@ export function skillFiles({ skill }: Plugin): Record<string, string> {
 /** A skill file without its front matter. */
 export function skillBody(file: string): string {
   return file.trim().replace(/^---[^]*?\n---/, "").trim();
+}
+
+/** Whether its turn hooks do anything. Not with faulty settings, which are reported by themselves. */
+export function usesTurns({ turns }: Plugin, host: Host): boolean {
+  try {
+    return !!turns && (!turns.enabledBy || !!(host.settings() as Record<string, unknown>)[turns.enabledBy]);
+  } catch {
+    return false;
+  }
 }
 
 export function skillFile({ name, description, content }: Skill): string {

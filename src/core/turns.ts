@@ -11,6 +11,10 @@ type Awaitable<Value> = Value | Promise<Value>;
 export interface TurnHooks<Settings = unknown> {
   /** For harnesses with agent presets. Without it, the hooks apply to all. */
   appliesToPreset?(host: Host<Settings>, preset: string | undefined): boolean;
+  /** The toggle without which the hooks do nothing, so that nobody is asked to allow them while it is off. */
+  enabledBy?: string;
+  /** How long a hook takes at most, if a turn may as well go on without it. */
+  maxWaitMs?: number;
   command?: ChatCommand<Settings>;
   /** Before the model sees the user's prompt. The instruction goes to the model beside it, the notice to the user. */
   start?(prompt: string, call: Call<Settings>): Awaitable<{ instruction?: string; notice?: Text }>;

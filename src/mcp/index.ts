@@ -29,6 +29,8 @@ export interface Serving {
 export async function serve({ plugin, bundle, host, workspace, dialects, servesHooks }: Serving): Promise<void> {
   // What is said at the start precedes any request, so only the folder can tell which harness listens.
   const starter = (workspace ? undefined : dialects.find(({ pluginFolderMark }) => pluginFolderMark))?.host ?? host;
+  const guidance = new Map<Host, string | undefined>();
+  for (const one of [host, ...dialects.map(({ host }) => host)]) guidance.set(one, await guidanceOf(plugin, one));
   const server: Server = new McpServer<Passthrough, RequestContext>(
     { name: packageName(plugin), version: bundle.version },
     {
@@ -36,7 +38,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
       capabilities: { tools: {}, experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)) },
       // Read at `initialize`, since a client that names itself there may have settings and a login of its own.
       get instructions(): string | undefined {
-        return guidanceOf(plugin, speakerOf(server.ctx.custom!)?.host ?? starter);
+        return guidance.get(speakerOf(server.ctx.custom!)?.host ?? starter);
       },
     },
   );

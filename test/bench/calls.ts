@@ -22,7 +22,7 @@ const evaluation = {
 };
 
 /** Delays each direction by half the round trip, and a new connection by one more, as TCP's handshake would. */
-async function slowLink(target) {
+export async function slowLink(target) {
   const server = net.createServer({ noDelay: true }, (client) => {
     const upstream = net.connect({ port: Number(new URL(target.url).port), host: "127.0.0.1", noDelay: true });
     const opened = sleep(ROUND_TRIP_MS);

@@ -6,6 +6,7 @@ import { RUNTIMES } from "../support/runtimes.ts";
 import { cleanUp } from "../support/sandbox.ts";
 import { benchAsk } from "./ask.ts";
 import { benchLargeAnswers, benchScaling, benchSlowLink, benchWarmCall } from "./calls.ts";
+import { benchBulk } from "./bulk.ts";
 import { benchInterfaces } from "./interfaces.ts";
 import { printTable } from "./measure.ts";
 import { benchDefinitions, benchDshBoot, benchFirstCall, benchServerStart, benchValidation } from "./start-up.ts";
@@ -30,6 +31,7 @@ const PARTS = {
   validate: () => onEach(benchValidation),
   scale: () => benchScaling(runtimes[0][1]),
   answers: () => benchLargeAnswers(runtimes[0][1]),
+  bulk: () => benchBulk(runtimes[0][1]),
   bytes: () => benchDefinitions(runtimes[0][1]),
   interfaces: () => benchInterfaces(Object.fromEntries(runtimes)),
 };

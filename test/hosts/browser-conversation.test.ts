@@ -69,6 +69,21 @@ browserSuite("DSH's conversation", (test) => {
     const model = await modelServer([
       callTool("jev_evaluate", EVALUATION),
       callTool("jev_recommend", { task: "Search files with a glob pattern" }),
+      callTool("jev_evaluate", {
+        state: "It loses work",
+        questions: {
+          risk: {
+            type: "score",
+            instructions: "How hard is it to undo?",
+            criteria: ["Harmless", "Loses work", "Fatal"],
+          },
+          fast: { type: "noul", instructions: "Is it fast?" },
+        },
+      }),
+      callTool("jev_recommend", { task: "Bake bread" }),
+      callTool("jev_rank", { question: "A zebra?", items: ["A horse", "A zebra"] }),
+      callTool("jev_status"),
+      callTool("jev_check_connection"),
     ]);
     const host = installed(model, {}, jevEnv(await jevServer()));
     const ui = await visit(host);
@@ -81,6 +96,11 @@ browserSuite("DSH's conversation", (test) => {
     const expected = [["network", 0.88], ["ordering", 0.11], ["none", 0.01], ["Yes", 0.92]];
     assert.equal(await bars(ui.results.first()), expected);
     await picture(ui.results.first(), "jev");
+    assert.equal(await bars(ui.results.nth(2)), [["0 Harmless", 0], ["1 Loses work", 1], ["2 Fatal", 0], ["No", 0.92]]);
+    assert.match(
+      (await ui.results.allInnerTexts()).join(),
+      /to undo\?.*Nothing fits \(\d+%\).*A zebra.*Set up, not tested.*Answered in/s,
+    );
 
     const code = `await tools.jev_evaluate(${JSON.stringify(EVALUATION)}); await tools.jev_evaluate({});`;
     model.script.push(callTool("run_code", { code, description: "Judge in code" }), "Judged.");

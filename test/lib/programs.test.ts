@@ -40,7 +40,10 @@ suite("starting a program", (test) => {
     const { box, calls, ranFromWorkspace } = machine("", jevEnv(await jevServer()));
     const client = await mcpClient(box, "jev");
     const meta = { threadId: "t", "codex/sandbox-state-meta": { sandboxCwd: pathToFileURL(box.workspace).href } };
-    assert.match((await client.call("jev_recommend", { task: "x" }, meta)).error, "skills could not be listed");
+    assert.match(
+      (await client.call("jev_recommend", { task: "x", kinds: ["skill"] }, meta)).error,
+      "tools could not be listed",
+    );
     assert.equal({ calls: calls(), ran: ranFromWorkspace() }, { calls: [["app-server"]], ran: false });
   });
 

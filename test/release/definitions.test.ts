@@ -42,13 +42,13 @@ suite("tool definitions", (test) => {
 
   test("compile as MCP lists them", async () => {
     const tools = (await Promise.all(PLUGINS.map((plugin) => listTools(sandbox(), plugin)))).flat();
-    assertCompile(tools.map(({ name, inputSchema }) => [name, inputSchema]), 7);
+    assertCompile(tools.map(({ name, inputSchema }) => [name, inputSchema]), 9);
   });
 
   test("compile as DSH gets them, within its subset", async () => {
     const assets = await Promise.all(PLUGINS.map((plugin) => asset({ ...builtOf(plugin), folder: "" }, ORIGIN)));
     const definitions = assets.flatMap(({ parameters }) => Object.entries(parameters));
-    assertCompile(definitions, 6);
+    assertCompile(definitions, 7);
     for (const [, parameters] of definitions) assertObjectJsonSchema(parameters);
     assert.equal(Object.fromEntries(definitions).jev_status, { type: "object", properties: {} });
   });
@@ -56,7 +56,7 @@ suite("tool definitions", (test) => {
   test("compile as iPolloWork lists them", () => {
     const actions = PLUGINS.flatMap((plugin) => servicePackage(builtOf(plugin), ORIGIN).manifest.resources)
       .flatMap(({ actions }) => actions ?? []);
-    assertCompile(actions.map(({ id, inputSchema }) => [id, inputSchema]), 6);
+    assertCompile(actions.map(({ id, inputSchema }) => [id, inputSchema]), 7);
   });
 
   test("over MCP hold the user's schema only as text", async () => {

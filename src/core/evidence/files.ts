@@ -38,15 +38,20 @@ export function namesManyFiles(source: string, workspace: string | undefined): b
   return statIfAny(resolve(workspace, source))?.isDirectory() ?? isGlob(source);
 }
 
-export async function addFiles(source: string, into: Gathering): Promise<void> {
+/** The files of a folder or glob, from the workspace. Errors are clauses. */
+export function filesNamedBy(source: string, workspace: string, most: number): string[] {
   const parts = source.replaceAll(sep, "/").split("/");
   // The longest start that is a folder, and then the glob.
-  const length = parts.findLastIndex((_, at) => statIfAny(resolve(into.workspace, parts.slice(0, at + 1).join("/")))) +
-    1;
-  const folder = inside(into.workspace, parts.slice(0, length).join("/"));
-  const paths = listFiles(realpathSync(into.workspace), folder, parts.slice(length).join("/") || "**", MAX_FILES);
+  const length = parts.findLastIndex((_, at) => statIfAny(resolve(workspace, parts.slice(0, at + 1).join("/")))) + 1;
+  const folder = inside(workspace, parts.slice(0, length).join("/"));
+  const paths = listFiles(realpathSync(workspace), folder, parts.slice(length).join("/") || "**", most);
   if (paths.length === 0) throw new Error("it matches no file, or only files that .gitignore excludes");
-  if (paths.length > MAX_FILES) throw new Error(`it matches over ${MAX_FILES} files`);
+  if (paths.length > most) throw new Error(`it matches over ${most} files`);
+  return paths;
+}
+
+export async function addFiles(source: string, into: Gathering): Promise<void> {
+  const paths = filesNamedBy(source, into.workspace, MAX_FILES);
   for (const path of paths) {
     await into.admitOrNote([path], async () => {
       const { lines } = await readFile(path, WHOLE, into);

@@ -16,6 +16,8 @@ export interface ReadOptions {
   secretFiles: "refuse" | "report";
   /** The plugin's own keys. */
   keys?: string[];
+  /** In place of `keys`, for reading many pieces: a new door searches the workspace for `.env` files. */
+  door?: Door;
 }
 
 export class Gathering {
@@ -31,7 +33,7 @@ export class Gathering {
   constructor(call: Call, options: ReadOptions) {
     this.call = call;
     this.options = options;
-    this.door = new Door({ workspace: call.workspace, keys: options.keys });
+    this.door = options.door ?? new Door({ workspace: call.workspace, keys: options.keys });
   }
 
   get workspace(): string {

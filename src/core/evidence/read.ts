@@ -29,7 +29,8 @@ export async function readPiece(evidence: Evidence, call: Call, options: ReadOpt
   const excerpt = await gather(evidence, into).catch((error) => {
     if (error instanceof TooLargeError) throw error;
     const step = 'Correct it, leave it out, or pass the lines that matter as {kind: "text", text}.';
-    throw new PluginError("evidence_refused", `The ${name} cannot be used: ${causeOf(error)}. ${step}`);
+    const message = `The ${name} cannot be used: ${causeOf(error)}. ${step}`;
+    throw Object.assign(new PluginError("evidence_refused", message), { cause: error });
   });
   if (excerpt) into.add(excerpt.lines);
   const { lines, masked, secretFiles, leftOut } = into;

@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import type { Bundle } from "../../core/bundle.ts";
 import type { Finding } from "../../core/command.ts";
 import { type Copy, judgeCopies } from "../../core/copies.ts";
+import type { Host } from "../../core/host.ts";
 import type { Target } from "../../core/installer.ts";
-import { packageName, type Plugin } from "../../core/plugin.ts";
+import { packageName, type Plugin, usesTurns } from "../../core/plugin.ts";
 import { under } from "../../lib/generated.ts";
 import { homeFolder, textAt } from "../../lib/homes.ts";
 import { objectAt } from "../../lib/json-at.ts";
@@ -46,7 +47,7 @@ export function targets(plugin: Plugin, bundle: Bundle): Target[] {
 }
 
 /** Reads its files, since starting it writes to its home. */
-export function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]> {
+export function examine(plugin: Plugin, bundle: Bundle, host: Host): Promise<Finding[]> {
   const plugins = copiesOf(packageName(plugin));
   const servers = objectAt(tryParse(textAt(homeFolder("CLAUDE_CONFIG_DIR", ""), ".claude.json")), "mcpServers");
   const plain = Object.keys(servers).filter((id) => JSON.stringify(servers[id]).includes(`${plugin.id}.mjs"`));
@@ -54,7 +55,7 @@ export function examine(plugin: Plugin, bundle: Bundle): Promise<Finding[]> {
   const hasNoHooks = plugins.length === 0 || read(SETTINGS).disableAllHooks;
   const faults = [
     ...plugins.map(({ via }) => howToEnable(via) && `${via} is off. ${howToEnable(via)}`),
-    plugin.turns && copies.length > 0 && hasNoHooks &&
+    usesTurns(plugin, host) && copies.length > 0 && hasNoHooks &&
     "Claude Code does not tell it of turns. That takes `install claude`, and no disableAllHooks in its settings.",
   ];
   return Promise.resolve([

@@ -2,7 +2,7 @@
 
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import type { Json } from "../../lib/json.ts";
-import { type Answer, type Choice, type Noul } from "./answers.ts";
+import type { Answer, Choice, Noul } from "./answers.ts";
 import type { Candidate } from "./candidates.ts";
 import { MAX_OPTIONS, type Question, type Questions } from "./questions.ts";
 import type { Replies } from "./replies.ts";

@@ -15,7 +15,7 @@ suite("result cards", (test) => {
     const [which, risk, broken] = jev.jev_evaluate.view({ answers }).blocks;
     assert.equal(which.bars, [["1", 0.7], ["0", 0.3]]);
     assert.equal(risk.bars.map(([label]) => label.en), ["Level 0", "Level 1"]);
-    assert.equal(broken, { kind: "problem", text: "broken: Unusable." });
+    assert.is(broken.text.en, "broken · no usable answer");
   });
 
   test("no pick is said in words, over the runners-up", () => {

@@ -11,7 +11,7 @@ import { suite } from "../../support/suite.ts";
 suite("iPolloWork service", (test) => {
   test("every public action runs from its package, with nothing set up", async () => {
     const actions = {
-      "jev": ["recommend", "evaluate", "status", "check-connection"],
+      "jev": ["recommend", "evaluate", "rank", "status", "check-connection"],
       "structured-output": ["structured-output"],
       "advisor": ["ask-advisor"],
     };

@@ -11,6 +11,7 @@ import { type Child, Fragment, h, useState } from "./react.ts";
 export interface ToolCall {
   content?: { text?: string }[];
   isError?: boolean;
+  call?: { name: string; argsRaw?: string };
 }
 
 const PREVIEW = /^(?:.*\n?){0,6}/;
@@ -31,12 +32,12 @@ export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall })
   );
 }
 
-function viewOf(card: ToolCard, { content, isError }: ToolCall): View {
+function viewOf(card: ToolCard, { content, isError, call }: ToolCall): View {
   if (!content) return { summary: { en: "Running…", zh: "运行中…" }, blocks: [] };
   const text = content.map(({ text }) => text).join("\n") || say({ en: "Stopped", zh: "已中止" });
   if (isError) return { summary: text.slice(0, PREVIEW_LENGTH), failed: true, blocks: [{ kind: "problem", text }] };
   try {
-    return card.view((card.isAnswer ? parseExact(text) : JSON.parse(text)) as never);
+    return card.view((card.isAnswer ? parseExact(text) : JSON.parse(text)) as never, JSON.parse(call?.argsRaw || "{}"));
   } catch {
     // DSH shortens a very long result, which is then no longer JSON.
     return { blocks: [{ kind: "text", text }] };
@@ -77,7 +78,7 @@ function BlockView({ block }: { block: Block }): Child {
     case "text":
       return block.text && <Expandable text={block.text} />;
     case "problem":
-      return block.text && <div className="tp-problem">{block.text}</div>;
+      return block.text && <div className="tp-problem">{say(block.text)}</div>;
   }
 }
 

@@ -74,12 +74,17 @@ async function mount(
     );
   }
   if (plugin.guidance) {
-    ctx.inject(["systemPrompt"], ({ systemPrompt }) =>
-      void systemPrompt.section({
-        name: packageName(plugin),
-        order: GUIDANCE_ORDER,
-        text: ({ agent }) => agent && isSubagent(agent) ? "" : guidanceOf(plugin, host) ?? "",
-      }));
+    const name = packageName(plugin);
+    ctx.inject(
+      ["systemPrompt"],
+      ({ systemPrompt }) => void systemPrompt.section({ name, order: GUIDANCE_ORDER, text: () => "" }),
+    );
+    // A section's own `text` cannot wait, as for a credential.
+    ctx.on("system-prompt/assemble", async ({ sections }, { agent }, next) => {
+      const section = sections.find((section) => section.name === name);
+      if (section && !(agent && isSubagent(agent))) section.text = await guidanceOf(plugin, host) ?? "";
+      return next();
+    });
   }
   settings.onChange((key) => void attempt(`take in ${key}`, () => plugin.onSettingChosen?.(key, host)));
 }

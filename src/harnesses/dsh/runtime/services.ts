@@ -33,6 +33,11 @@ interface Events {
   "agent/turn-stopping"(event: { agent: Agent; signal: AbortSignal }): unknown;
   "llm/stream"(request: { sessionId?: string }, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk>;
   "session/event"(session: Session, event: SessionEvent): void;
+  "system-prompt/assemble"(
+    assembly: { sections: { name: string; text: string }[] },
+    context: { agent?: Agent },
+    next: () => Promise<unknown>,
+  ): unknown;
   "subagent/start"(child: { id: string }): void;
   "subagent/end"(child: { id: string }): void;
   "settings/updated"(): void;
