@@ -25,8 +25,8 @@ export async function targetsOf(plugin: Plugin, { bundle, operands: [id], option
   return (await installer.load()).targets(plugin, bundle, options);
 }
 
-export function deleteCopy({ link, folder }: Target): void {
-  for (const path of [link, folder]) if (path) removeTree(path);
+export function deleteCopy({ loader, link, folder }: Target): void {
+  for (const path of [loader?.path, link, folder]) if (path) removeTree(path);
 }
 
 /** Returns what each program says of its version. */

@@ -27,5 +27,6 @@ export async function uninstall(plugin: Plugin, invocation: Invocation): Promise
     text: registered.length > 0
       ? `Removed ${plugin.title.en} from ${titles(registered)}; restart it. Settings, keys and records are kept.`
       : `There is no copy that install made in ${titles(targets)}. To find others: ${commandLine(bundle)} doctor`,
+    nextSteps: () => Promise.resolve(registered.length > 0 ? [`Restart ${titles(registered)}.`] : []),
   };
 }

@@ -23,6 +23,8 @@ export interface Target {
   folder: string;
   /** A link to `folder` that the harness makes and then leaves behind. */
   link?: string;
+  /** For a harness that loads what it finds in a folder: a file there, which leads it to the copy. */
+  loader?: { path: string; text: string };
   /** The contents of `folder`, given the plugin's own files. */
   layout(files: Files): Files;
   /** Run in order to install. Their opposites, in reverse, uninstall; one that has none is undone by an earlier one's. */
