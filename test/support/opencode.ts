@@ -24,10 +24,12 @@ export function opencode(box, model, more = {}) {
   for (const name of ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]) {
     box.env[`OPENCODE_DISABLE_${name}`] = "1";
   }
+  // It has no switch for some downloads, such as ripgrep's. The stand-in refuses to tunnel them.
+  box.env.HTTPS_PROXY = model.url;
   const mock = {
     npm: "@ai-sdk/openai-compatible",
     options: { baseURL: `${model.url}/v1`, apiKey: "opencodes-own-key" },
-    models: { main: {}, small: {}, big: {} },
+    models: { main: {}, other: {}, small: {}, big: {} },
   };
   const $schema = "https://opencode.ai/config.json";
   const config = { $schema, model: "mock/main", small_model: "mock/small", ...more };

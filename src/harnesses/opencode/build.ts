@@ -1,0 +1,11 @@
+// What a plugin's file can do without.
+
+import type { Plugin } from "../../core/plugin.ts";
+
+export function unusedFiles(plugin: Plugin): string[] {
+  return [
+    ...plugin.turns ? [] : ["turns.ts"],
+    ...plugin.turns?.answer ? [] : ["headless.ts"],
+    ...Object.values(plugin.fields).some(({ takesLogins }) => takesLogins) ? [] : ["login.ts"],
+  ];
+}

@@ -1,0 +1,165 @@
+// A second model through the running OpenCode's providers: one request, in a session that is then deleted.
+
+import { EventEmitter, on } from "node:events";
+import type { OpenLogin } from "../../core/login.ts";
+import { endingFor, type ModelEvent, type ModelRequest } from "../../core/models.ts";
+import { clip } from "../../lib/text.ts";
+import type { Api, AssistantMessage, Hooks, Message, ModelName, Session } from "./api.ts";
+
+interface Provider {
+  id: string;
+  key?: string;
+  options: { baseURL?: string; apiKey?: string };
+  models: Record<string, { api: { url?: string }; variants?: object }>;
+}
+
+interface Exchange {
+  request: ModelRequest;
+  /** Its "step" carries each event, and nothing at the end. */
+  steps: EventEmitter;
+  textParts: Set<string | undefined>;
+  isSent?: boolean;
+}
+
+/** For `doctor`, which runs outside OpenCode. */
+export const openOutside: OpenLogin = () =>
+  Promise.resolve({
+    endpoint: "OpenCode's own providers",
+    stream() {
+      throw new Error("OpenCode's providers can be tried only from a conversation there");
+    },
+  });
+
+/** `open` takes the conversation that asks. `agent` names the agent that is declared for these requests. */
+export function createLogin(api: Api, agent: string): { hooks: Hooks; open(parentID: string): OpenLogin } {
+  const exchanges = new Map<string | undefined, Exchange>();
+
+  async function* stream(parentID: string, { model, provider }: Route, request: ModelRequest, signal: AbortSignal) {
+    request.setSent?.(false);
+    const { id } = await api<Session>("POST /session", { parentID, title: agent });
+    const steps = new EventEmitter();
+    exchanges.set(id, { request, steps, textParts: new Set() });
+    let reply: Promise<unknown> | undefined;
+    try {
+      const events = on(steps, "step", { signal });
+      const variants = Object.keys(provider.models[model.modelID]?.variants ?? {});
+      const variant = request.thinkLeast ? variants.find((name) => /^(none|minimal|low)$/.test(name)) : request.effort;
+      const parts = [{ type: "text", text: request.prompt, synthetic: true }];
+      reply = api<Message<AssistantMessage>>(`POST /session/${id}/message`, {
+        agent,
+        model,
+        variant,
+        tools: { "*": false },
+        parts,
+      })
+        .then(({ info }) => [...endOf(info), undefined], (error) => [error])
+        .then((last) => last.forEach((step) => steps.emit("step", step)));
+      for await (const [step] of events) {
+        if (!step) return;
+        if (step instanceof Error) throw new Error(withoutKeys(step.message, provider));
+        yield step as ModelEvent;
+      }
+    } finally {
+      // The entry stays until OpenCode has stopped, so that the hooks refuse whatever it still tries.
+      exchanges.get(id)!.isSent = true;
+      await api(`POST /session/${id}/abort`).then(() => reply).then(() => api(`DELETE /session/${id}`)).catch(() => {});
+      exchanges.delete(id);
+    }
+  }
+
+  const hooks: Hooks = {
+    config(config) {
+      (config.agent ??= {})[agent] = { mode: "primary", hidden: true, permission: { "*": "deny" } };
+    },
+    // OpenCode adds its own prompt, the folder and the user's AGENTS.md, and other plugins may add anything.
+    "experimental.chat.system.transform"({ sessionID }, { system }) {
+      const { request } = exchanges.get(sessionID) ?? {};
+      if (request) seal(system, [request.system]);
+    },
+    "experimental.chat.messages.transform"(_, { messages }) {
+      const { info } = messages[0] ?? {};
+      const { request } = exchanges.get(info?.sessionID) ?? {};
+      if (info && request) seal(messages, [{ info, parts: [{ type: "text", text: request.prompt }] }]);
+    },
+    "chat.params"({ sessionID }, params) {
+      const exchange = exchanges.get(sessionID);
+      if (!exchange) return;
+      // Such as a compaction, or the step after a tool call.
+      if (exchange.isSent) throw new Error("the model did not finish its reply");
+      exchange.isSent = true;
+      exchange.request.setSent?.(true);
+      // It is unset for a provider that refuses a limit.
+      params.maxOutputTokens &&= exchange.request.maxTokens ?? params.maxOutputTokens;
+    },
+    event({ event: { properties: { sessionID, status, part, partID, delta } } }) {
+      const { steps, textParts } = exchanges.get(sessionID) ?? {};
+      if (status?.type === "retry") steps?.emit("step", new Error(status.message));
+      if (part?.type === "text") textParts?.add(part.id);
+      if (delta) steps?.emit("step", textParts?.has(partID) ? { type: "text", text: delta } : { type: "thinking" });
+    },
+  };
+
+  return {
+    hooks,
+    open: (parentID) => async (_signal, name) => {
+      const { providers } = await api<{ providers: Provider[] }>("GET /config/providers");
+      const { endpoint } = routeTo(name, providers);
+      return {
+        endpoint,
+        stream(request, signal) {
+          const route = routeTo(request.model, providers);
+          if (route.endpoint === endpoint) return stream(parentID, route, request, signal);
+          request.setSent?.(false);
+          throw new Error(`${request.model} is not served by ${endpoint}`);
+        },
+      };
+    },
+  };
+}
+
+type Route = { provider: Provider; model: ModelName; endpoint: string };
+
+/** Takes `provider/model`, or a model that only one provider has. */
+function routeTo(name: string, providers: Provider[]): Route {
+  const all = providers.flatMap((provider) => Object.keys(provider.models).map((id) => ({ provider, id })));
+  const named = all.filter(({ provider, id }) => `${provider.id}/${id}` === name);
+  const [found, other] = named.length > 0 ? named : all.filter(({ id }) => id === name);
+  if (!found || other) {
+    throw new Error(`it has ${other ? "several models" : "no model"} ${name} (name one as \`opencode models\` does)`);
+  }
+  const { provider, id } = found;
+  const url = URL.parse(provider.options.baseURL || provider.models[id]?.api.url || "");
+  return {
+    provider,
+    model: { providerID: provider.id, modelID: id },
+    endpoint: `OpenCode's ${provider.id}${url ? ` at ${url.origin}${url.pathname.replace(/\/+$/, "")}` : ""}`,
+  };
+}
+
+function endOf({ error, finish = "", cost, tokens }: AssistantMessage): (ModelEvent | Error)[] {
+  const ending = endingFor(finish.replace("-", "_"));
+  if (error && ending?.type !== "refusal") {
+    // A refusal of the key tends to quote a part of it.
+    const isKey = error.data?.statusCode === 401;
+    return [new Error(isKey ? "OpenCode's login or key was refused (HTTP 401)" : error.data?.message ?? error.name)];
+  }
+  const { input, output, reasoning, cache } = tokens;
+  const usage = { input_tokens: input + cache.read + cache.write, output_tokens: output + reasoning };
+  return [{ type: "usage", usage: { ...usage, ...cost > 0 && { cost } } }, ending ?? []].flat() as ModelEvent[];
+}
+
+function withoutKeys(text: string, { key, options }: Provider): string {
+  return clip(
+    [key, options.apiKey].reduce<string>((rest, one) => one ? rest.replaceAll(one, "[REDACTED]") : rest, text),
+    400,
+  );
+}
+
+/** Plugins run in no set order. Whatever a later one does to `list`, OpenCode's ways of reading it give `items`. */
+function seal<Item>(list: Item[], items: Item[]): void {
+  list.splice(0, list.length, ...structuredClone(items));
+  for (const method of ["map", "join", Symbol.iterator] as const) {
+    const value = (...args: unknown[]): unknown => Reflect.apply(items[method], structuredClone(items), args);
+    Object.defineProperty(list, method, { value });
+  }
+}
