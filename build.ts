@@ -12,6 +12,7 @@ import { buildPlugin } from "./src/release/bundle.ts";
 import { downloadsOf } from "./src/release/downloads.ts";
 import { generateKey, loadKey } from "./src/release/keys.ts";
 import { BUILDERS, pluginFolders, PROJECT, ROOT, VERSION } from "./src/release/project.ts";
+import { buildRootCommand } from "./src/release/root-command.ts";
 
 const USAGE = "Usage: build.ts [keygen | release [--publisher ID] [--key-id ID] [--tag vX.Y.Z]]";
 const DIST = join(ROOT, "dist");
@@ -24,6 +25,7 @@ async function bundle(): Promise<void> {
   const built = await buildAll();
   for (const { plugin, files } of built) writeFolder(join(DIST, plugin.id), files);
   for (const [, { repositoryFiles }] of BUILDERS) writeFiles(ROOT, await repositoryFiles?.(built, PROJECT) ?? {});
+  writeFiles(DIST, await buildRootCommand(built));
 }
 
 async function release(args: string[]): Promise<void> {

@@ -16,7 +16,7 @@ import { packedLibraries, shippedIn, withoutUnused } from "./shrink.ts";
 
 const MAX_BYTES = 400 * 1024;
 
-const OPTIONS = {
+export const OPTIONS = {
   absWorkingDir: ROOT,
   bundle: true,
   platform: "node",
