@@ -1,11 +1,13 @@
 // One task through `opencode run`. A correction resumes the session, so the plugin need not be installed.
 
 import process from "node:process";
-import type { Headless, HeadlessTask, Reply } from "../../core/headless.ts";
+import { missingTask, runTurn, type Turn } from "../../core/headless-turn.ts";
+import type { Headless, HeadlessTask } from "../../core/headless.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
-import { failure, UsageError } from "../../lib/errors.ts";
+import { UsageError } from "../../lib/errors.ts";
 import { doubtLargeNumbers } from "../../lib/exact-json.ts";
-import { type Json, tryParse } from "../../lib/json.ts";
+import { objectAt } from "../../lib/json-at.ts";
+import type { JsonObject } from "../../lib/json.ts";
 import { readStdin } from "../../lib/stdin.ts";
 
 /** Those that say who works where, and so hold for a correction too. */
@@ -18,14 +20,13 @@ export const headless: Headless = { usage: "opencode run", matches: (name) => na
 async function run(task: HeadlessTask): Promise<void> {
   const { first, kept, hasTask } = parseRun(task.args);
   const piped = process.stdin.isTTY ? "" : await readStdin(MAX_MESSAGE_BYTES);
-  if (!hasTask && !piped.trim()) {
-    const en = "Give opencode run a task, as an argument or on stdin.";
-    throw new UsageError(en, { en, zh: "请通过参数或标准输入给 opencode run 一个任务。" });
-  }
+  if (!hasTask && !piped.trim()) throw missingTask("opencode run");
+  const take = (args: string[], input: string): Promise<Turn> =>
+    runTurn(task, { program: "opencode", args: ["run", "--format", "json", ...args], input }, takeEvent);
   // OpenCode adds its stdin to the message.
-  let turn = await runTurn(task, first, `${piped}\n${task.instruction}`);
+  let turn = await take(first, `${piped}\n${task.instruction}`);
   for (let correction; (correction = task.review(turn));) {
-    turn = await runTurn(task, [...kept, "--session", turn.session], correction);
+    turn = await take([...kept, "--session", `${turn.conversation}`], correction);
   }
 }
 
@@ -49,22 +50,12 @@ export function parseRun(args: string[]): { first: string[]; kept: string[]; has
   return { first: rest.length > 0 ? [...first, "--", ...rest] : first, kept, hasTask };
 }
 
-type Event = { type?: string; sessionID: string; part?: { text?: string; tool: string; state: { input: Json } } };
-
-async function runTurn(task: HeadlessTask, args: string[], input: string): Promise<Reply & { session: string }> {
-  const turn: Reply & { session: string } = { calls: [], session: "" };
-  function onLine(line: string): void {
-    const { type, sessionID, part } = Object(tryParse(line)) as Event;
-    if (type === "step_finish") turn.session = sessionID;
-    if (type === "text") turn.message = (turn.message ?? "") + part?.text;
-    // What came before more work was no final message.
-    if (type === "step_start" || type === "tool_use") turn.message = undefined;
-    if (type === "tool_use" && part) turn.calls.push({ name: part.tool, args: doubtLargeNumbers(part.state.input) });
-  }
-  await task.launch(["run", "--format", "json", ...args], { input, onLine });
-  if (turn.session) return turn;
-  throw failure("harness_failed", {
-    en: "opencode did not complete its turn. Its output above may say why.",
-    zh: "opencode 没有完成本轮。原因可能在上面的输出中。",
-  });
+function takeEvent(turn: Turn, event: JsonObject): void {
+  const [{ type, sessionID }, { text, tool }] = [event, objectAt(event, "part")];
+  if (type === "step_finish") Object.assign(turn, { conversation: sessionID, isComplete: true });
+  if (type === "text") turn.message = `${turn.message ?? ""}${text}`;
+  // What came before more work was no final message.
+  if (type === "step_start" || type === "tool_use") turn.message = undefined;
+  if (type !== "tool_use") return;
+  turn.calls.push({ name: `${tool}`, args: doubtLargeNumbers(objectAt(event, "part", "state").input) });
 }

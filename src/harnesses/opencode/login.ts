@@ -56,7 +56,7 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
         .then((last) => last.forEach((step) => steps.emit("step", step)));
       for await (const [step] of events) {
         if (!step) return;
-        if (step instanceof Error) throw new Error(withoutKeys(step.message, provider));
+        if (step instanceof Error) throw new Error(describe(step.message, provider));
         yield step as ModelEvent;
       }
     } finally {
@@ -101,7 +101,7 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
 
   return {
     hooks,
-    open: (parentID) => async (_signal, name) => {
+    open: (parentID) => async (_signal, _env, name = "") => {
       const { providers } = await api<{ providers: Provider[] }>("GET /config/providers");
       const { endpoint } = routeTo(name, providers);
       return {
@@ -148,11 +148,14 @@ function endOf({ error, finish = "", cost, tokens }: AssistantMessage): (ModelEv
   return [{ type: "usage", usage: { ...usage, ...cost > 0 && { cost } } }, ending ?? []].flat() as ModelEvent[];
 }
 
-function withoutKeys(text: string, { key, options }: Provider): string {
-  return clip(
-    [key, options.apiKey].reduce<string>((rest, one) => one ? rest.replaceAll(one, "[REDACTED]") : rest, text),
-    400,
+function describe(failure: string, { key, options }: Provider): string {
+  const text = [key, options.apiKey].reduce<string>(
+    (rest, one) => one ? rest.replaceAll(one, "[REDACTED]") : rest,
+    failure,
   );
+  const isSilence = /(headers|SSE read) timed out/.test(text);
+  return clip(text, 400) +
+    (isSilence ? " (OpenCode's limit: the provider's options headerTimeout and chunkTimeout)" : "");
 }
 
 /** Plugins run in no set order. Whatever a later one does to `list`, OpenCode's ways of reading it give `items`. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Bundle } from "../../core/bundle.ts";
 import type { Call, Host } from "../../core/host.ts";
 import { invoke } from "../../core/invoke.ts";
+import { takesLogins } from "../../core/login.ts";
 import { guidanceOf, packageName, type Plugin, skillFile } from "../../core/plugin.ts";
 import { RunningCalls } from "../../core/running-calls.ts";
 import type { Tool } from "../../core/tool.ts";
@@ -25,8 +26,7 @@ export async function mount(host: Host, plugin: Plugin, bundle: Bundle, input: P
 
   const [api, running, disposed] = [createApi(input), new RunningCalls(), new AbortController()];
   const conversations = createConversations(api, name);
-  const usesLogin = Object.values(plugin.fields).some(({ takesLogins }) => takesLogins);
-  const login = usesLogin ? (await import("./login.ts")).createLogin(api, name) : undefined;
+  const login = takesLogins(plugin) ? (await import("./login.ts")).createLogin(api, name) : undefined;
   const report = (error: unknown): void => console.error(`${name}: ${errorText(error)}`);
 
   async function callFor(

@@ -22,7 +22,7 @@ function placesOf(plugin: Plugin): Record<"home" | "folder" | "file" | "loader",
 export function targets(plugin: Plugin): Target[] {
   const { home, folder, file, loader } = placesOf(plugin);
   const { command } = plugin.turns ?? {};
-  const text = `export { default } from "../tripod/${plugin.id}/${file}";\n`;
+  const text = `export { default } from ${JSON.stringify(`../tripod/${plugin.id}/${file}`)};\n`;
   // The user may have put the plugin itself there, under the loader's name.
   const isDropIn = !!versionOfFile(loader);
   return [{
