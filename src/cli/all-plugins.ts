@@ -10,6 +10,8 @@ const SUMMARIES: Record<string, string> = {
   doctor: "Say what is set up, what is not, and each plugin's next step.",
 };
 
+const AFTER_ERROR = ["Correct the error above, then run this again."];
+
 /** `entries` are the built files' default exports. */
 export async function main(version: string, entries: { commandLine(): Promise<CommandLine> }[]): Promise<void> {
   // A reader that has gone, such as `head`, is no fault.
@@ -33,7 +35,7 @@ export async function main(version: string, entries: { commandLine(): Promise<Co
     if (code === 2) return console.error(text);
     if (isError) console.error(`${plugin.title}: ${text}\n`);
     else console.log(`${text.replace(/\nNext:\n[^]*/, "")}\n`);
-    steps.set(plugin.title, isError ? ["Correct the error above, then run this again."] : await nextSteps?.() ?? []);
+    steps.set(plugin.title, isError ? AFTER_ERROR : await nextSteps?.() ?? []);
   }
   console.log(closingOf(steps));
 }
@@ -45,7 +47,7 @@ function refuse(message: string): void {
 
 /** What every plugin asks for alike is said once, and leaves room for a step of each one's own. */
 function closingOf(steps: Map<string, string[]>): string {
-  const lists = [...steps.values()];
+  const lists = [...steps.values()].filter((list) => list !== AFTER_ERROR);
   const common = [...new Set(lists[0])].filter((step) => lists.every((list) => list.includes(step)));
   const own = [...steps].map(([title, list]) =>
     `  ${title}: ${list.find((step) => !common.includes(step)) ?? `Nothing${common.length > 0 ? " else" : ""} to do.`}`

@@ -62,6 +62,12 @@ suite("the tripod command", (test) => {
     assert.is(examined.code, 1);
     assert.match(endOf(examined), /^Next:\n +Advisor: Nothing to do\.\n +Jev: .*set apiKey.*\n.*: Nothing to do\.$/);
 
+    // One that fails does not stop the others.
+    box.write(".config/opencode/tripod/jev/jev.mjs", '{version:"99.0.0",schemas:{}}', box.home);
+    const refused = await tripod("install", "opencode");
+    assert.is(refused.code, 1);
+    assert.match(endOf(refused), /^Next: Restart OpenCode\.\n.*\n +Jev: Correct the error.*\n.*\/json-schema/);
+
     assert.match(endOf(await tripod("uninstall", "opencode")), /^Next: Restart OpenCode/);
     assert.equal(readdirSync(join(box.home, ".config/opencode/plugins")), []);
     assert.match(endOf(await tripod("doctor")), /^Next: Run: tripod install </);
