@@ -53,7 +53,8 @@ export function commandsOf(plugin: Plugin): Command[] {
     {
       name: "install",
       ...installing,
-      summary: "Put this file into a harness, or upgrade it there.",
+      options: { ...installing.options, downgrade: "" },
+      summary: "Put this file into a harness, or upgrade it there. --downgrade lets it replace a newer copy.",
       run: async (invocation) => (await import("./install.ts")).install(plugin, invocation),
     },
     {

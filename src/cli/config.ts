@@ -70,7 +70,9 @@ function reply(lines: string[]): Output {
 
 /** Only a harness that can be told from its requests can have values of its own. */
 function checkedHarness(id: unknown): string | undefined {
-  const ids = HARNESSES.filter(({ dialect }) => dialect).map(({ id }) => id);
+  const ids = HARNESSES.filter(({ dialect, installer, ownSettings }) => dialect || (installer && !ownSettings)).map((
+    { id },
+  ) => id);
   if (id === undefined || ids.includes(id as string)) return id as string | undefined;
   throw new UsageError(`--for takes one of these harnesses: ${ids.join(", ")}.`);
 }

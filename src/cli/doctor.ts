@@ -35,7 +35,8 @@ export async function doctor(plugin: Plugin, { bundle, host, options }: Invocati
   const outside = `Only outside ${inUse.map(({ harness }) => harness.title).join(" and ")}`;
   const asAside = ({ ok, text }: Finding): Finding[] =>
     ok && readers.length === 0 && !options.online ? [] : [{ ok: ok || undefined, text: `${outside}: ${text}` }];
-  const install = `${commandLine(bundle)} install <${installable.map(({ id }) => id).join("|")}>`;
+  const harnesses = `<${installable.map(({ id }) => id).join("|")}>`;
+  const install = `${commandLine(bundle)} install ${harnesses}`;
   const findings: Finding[] = [
     judgeRuntime(),
     ...inUse.flatMap(({ findings }) => findings),
@@ -50,6 +51,11 @@ export async function doctor(plugin: Plugin, { bundle, host, options }: Invocati
   return {
     text: [`${plugin.title.en} ${bundle.version}`, ...lines].join("\n"),
     failed: findings.some(({ ok }) => ok === false),
+    nextSteps: () =>
+      Promise.resolve([
+        ...inUse.length === 0 ? [`Run: tripod install ${harnesses}`] : [],
+        ...findings.filter(({ ok }) => ok === false).map(({ text }) => visible(text)),
+      ]),
   };
 }
 

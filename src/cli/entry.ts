@@ -23,8 +23,10 @@ export function createEntry(
   }
 
   const entry: Entry = async (...passed) => {
-    const embed = HARNESSES.find(({ embed }) => embed?.matches(Object(passed[0])))?.embed;
-    if (embed) return (await embed.load())(plugin, { ...built, path: path() }, ...passed as never[]);
+    const { id, embed } = HARNESSES.find(({ embed }) => embed?.matches(Object(passed[0]))) ?? {};
+    const bundle = { ...built, path: path() };
+    const fileHost = async () => (await import("./host.ts")).standaloneHost(plugin, bundle, id);
+    if (embed) return (await embed.load(fileHost))(plugin, bundle, ...passed as never[]);
     // No throw, which might stop the host.
     console.error(
       `${packageName(plugin)} does not know this host. Run it there as an MCP server: ${
@@ -34,7 +36,10 @@ export function createEntry(
     return {};
   };
   const properties = HARNESSES.map(({ embed }) => embed?.properties?.(plugin));
-  return Object.defineProperties(entry, Object.assign({ name: { value: packageName(plugin) } }, ...properties));
+  // For the root package's command.
+  const value = async () => (await import("./main.ts")).commandLineOf(plugin, { ...built, path: path() });
+  const own = { name: { value: packageName(plugin) }, commandLine: { value } };
+  return Object.defineProperties(entry, Object.assign(own, ...properties));
 }
 
 /** Node 20 has no `import.meta.main`. Real paths also cover npm's bin links. */

@@ -4,7 +4,7 @@ import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
 import type { Command, OptionValues, Output } from "../core/command.ts";
 import type { Headless } from "../core/headless.ts";
-import type { Plugin } from "../core/plugin.ts";
+import { packageName, type Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
 import { errorTextForUser, InputError, toPluginError, UsageError } from "../lib/errors.ts";
 import { systemLanguage } from "../lib/system-language.ts";
@@ -14,16 +14,37 @@ import { standaloneHost } from "./host.ts";
 export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
   // A reader that has gone, such as `head`, is no fault.
   process.stdout.on("error", () => {});
+  const { text, code, isError } = await execute(plugin, bundle, process.argv.slice(2));
+  finish(isError ? process.stderr : process.stdout, text, code);
+}
+
+type Result = Output & { code: number; isError?: boolean };
+
+/** One plugin's command line, for a program that runs several. It prints nothing. */
+export interface CommandLine {
+  name: string;
+  title: string;
+  usageOf(command: string): string;
+  run(args: string[]): Promise<Result>;
+}
+
+export function commandLineOf(plugin: Plugin, bundle: Bundle): CommandLine {
+  return {
+    name: packageName(plugin),
+    title: plugin.title.en,
+    usageOf: (command) => usageOf(commandsOf(plugin).find(({ name }) => name === command)!),
+    run: (args) => execute(plugin, bundle, args),
+  };
+}
+
+async function execute(plugin: Plugin, bundle: Bundle, args: string[]): Promise<Result> {
   try {
-    const { text, failed } = await dispatch(plugin, bundle, process.argv.slice(2));
-    finish(process.stdout, text, failed ? 1 : 0);
+    const output = await dispatch(plugin, bundle, args);
+    return { ...output, code: output.failed ? 1 : 0 };
   } catch (error) {
     const text = errorTextForUser(error, toPluginError(error).forUser ? systemLanguage() : "en");
-    finish(
-      process.stderr,
-      `${text}${error instanceof UsageError ? " See --help." : ""}`,
-      error instanceof InputError ? 2 : 1,
-    );
+    const code = error instanceof InputError ? 2 : 1;
+    return { text: `${text}${error instanceof UsageError ? " See --help." : ""}`, code, isError: true };
   }
 }
 

@@ -34,6 +34,8 @@ export interface Invocation<Settings = unknown> {
 export interface Output {
   text: string;
   failed?: boolean;
+  /** What the user should do now, the most pressing first, for a command that runs every plugin's. */
+  nextSteps?(): Promise<string[]>;
 }
 
 /** A line of `doctor`. Without `ok`, it is something to know that is no fault. A fault includes its next step. */

@@ -20,7 +20,8 @@ export interface Harness {
     matches(argument: object): boolean;
     /** What the harness reads off that export before it calls it. */
     properties?(plugin: Plugin): PropertyDescriptorMap;
-    load(): Promise<Mount>;
+    /** `fileHost` is for a harness that keeps no settings of its own: it reads the settings file. */
+    load(fileHost: () => Promise<Host>): Promise<Mount>;
   };
   /** Where it is an MCP client: what its requests add to a call. */
   dialect?: {
@@ -38,6 +39,8 @@ export interface Harness {
   installer?: { options?: Options; load(): Promise<Installer> };
   /** Where a model can be asked through the harness's own login. */
   login?(): Promise<OpenLogin>;
+  /** Set where `login` can send only from inside the harness, whose calls then lend the working one. */
+  loginOnlyInside?: boolean;
   loginVariables?: Login["variables"];
   /** What to use in place of `config`, if the harness does not read that file. */
   ownSettings?: string;

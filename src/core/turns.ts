@@ -20,6 +20,11 @@ export interface TurnHooks<Settings = unknown> {
   start?(prompt: string, call: Call<Settings>): Awaitable<{ instruction?: string; notice?: Text }>;
   /** The model wants to stop. `message` is its last, where the harness tells. */
   end?(message: string | undefined, call: Call<Settings>): Awaitable<{ retry: string } | Outcome | undefined>;
+  /**
+   * Whether `end` would retry or fail on this message. It changes nothing, so a harness can ask before it knows that
+   * the model has stopped. Without it, such a harness calls `end` after the turn, too late for a headless run.
+   */
+  objectsTo?(message: string, call: Call<Settings>): boolean;
   answer?: AnswerHooks<Settings>;
 }
 

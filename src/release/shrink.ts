@@ -3,13 +3,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
+import { takesLogins } from "../core/login.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { packText } from "../lib/archives.ts";
 import { BUILDERS, ROOT } from "./project.ts";
 
 export function withoutUnused(plugin: Plugin): esbuild.Plugin {
+  // Only a plugin with an answer runs a harness headless, and only one that takes logins opens them.
+  const inEach = [
+    ...plugin.turns?.answer ? [] : ["headless.ts"],
+    ...takesLogins(plugin) ? [] : ["login.ts", "login/index.ts"],
+  ];
   const unused = BUILDERS.flatMap(([id, { unusedFiles }]) =>
-    unusedFiles?.(plugin).map((path) => join(ROOT, "src", "harnesses", id, path)) ?? []
+    [...inEach, ...unusedFiles?.(plugin) ?? []].map((path) => join(ROOT, "src", "harnesses", id, path))
   );
   return {
     name: "without-unused",
@@ -24,7 +30,7 @@ export function withoutUnused(plugin: Plugin): esbuild.Plugin {
 }
 
 /** Unpacking one takes a few milliseconds, and spares every start its parsing. */
-const RARELY_LOADED = ["js-yaml", "ky", "https-proxy-agent"];
+const RARELY_LOADED = ["js-yaml", "ky", "https-proxy-agent", "ignore"];
 
 /** Adds the files of each library that it packs to `inputs`, for their licences. */
 export function packedLibraries(options: esbuild.BuildOptions, inputs: string[]): esbuild.Plugin {

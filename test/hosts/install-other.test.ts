@@ -17,7 +17,8 @@ suite("installing with npm", (test) => {
   async function assertCommands({ box, succeed }, spec) {
     const prefix = join(box.home, "npm 全局");
     await succeed("npm", ["install", "--global", "--prefix", prefix, spec]);
-    assert.equal(readdirSync(join(prefix, "bin")).sort(), IDS.map((id) => `tripod-${id}`).sort());
+    assert.equal(readdirSync(join(prefix, "bin")).sort(), ["tripod", ...IDS.map((id) => `tripod-${id}`).sort()]);
+    assert.match(await succeed(join(prefix, "bin/tripod"), ["install", "opencode"]), "Installed Jev");
     assert.match(await succeed(join(prefix, "bin/tripod-jev"), ["call", "jev_check_connection"]), /^\{"ok":true/);
     for (const id of IDS) assert.match(await succeed(join(prefix, `bin/tripod-${id}`), ["--help"]), `${id}.mjs`);
   }

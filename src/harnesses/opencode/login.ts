@@ -101,7 +101,7 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
 
   return {
     hooks,
-    open: (parentID) => async (_signal, _env, name = "") => {
+    open: (parentID) => async (_signal, name) => {
       const { providers } = await api<{ providers: Provider[] }>("GET /config/providers");
       const { endpoint } = routeTo(name, providers);
       return {

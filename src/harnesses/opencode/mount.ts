@@ -68,7 +68,7 @@ export async function mount(host: Host, plugin: Plugin, bundle: Bundle, input: P
       if (Object.hasOwn(bundle.schemas, toolID)) definition.jsonSchema = bundle.schemas[toolID];
     },
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
-      const guidance = guidanceOf(plugin, host);
+      const guidance = await guidanceOf(plugin, host);
       // In the same message, since some models take only one.
       if (guidance && sessionID && !(await conversations.open(sessionID)).isSubagent) system[0] += `\n\n${guidance}`;
     },

@@ -34,7 +34,8 @@ export async function checkOnline(
   host: Host<Settings>,
   signal: AbortSignal,
 ): Promise<string> {
-  const { advisor } = await currentSetup(host, signal);
+  const { advisor, login } = await currentSetup(host, signal);
+  if (login?.onlyInside) return `${advisor.model} was not asked, since only ${login.title} itself can reach it.`;
   const started = performance.now();
   let cause: unknown;
   // The outcome has only the model's wording of a failure.

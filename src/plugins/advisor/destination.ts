@@ -46,7 +46,7 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
   const route = routeOf(host, settings);
   if ("login" in route) {
     const { login, model } = route;
-    return { ...setupWith(host, settings, { service: await open(login, host, signal), model }), login };
+    return { ...setupWith(host, settings, { service: await open(login, model, host, signal), model }), login };
   }
   if ("among" in route) return setupWith(host, settings, await onlyOffer(host, route));
   const key = route.isHttp ? await host.secret("apiKey").catch(asOutcome) : undefined;
@@ -125,8 +125,8 @@ export function routeOf(host: Host<Settings>, settings: Settings): Route {
   if (host.models) {
     throw missing(cause, "provider", "a service", { en: "Pick a service and a model.", zh: "请选择模型服务和模型。" });
   }
-  const logins = Object.entries(host.logins ?? {}).map(([id, { title }]) =>
-    `, or set protocol to ${id} for ${title}'s own login`
+  const logins = Object.entries(host.logins ?? {}).map(([id, { title, onlyInside }]) =>
+    onlyInside ? "" : `, or set protocol to ${id} for ${title}'s own login`
   );
   throw new NotSent("not_configured", `${cause}. The user can ${host.howToSet("baseUrl", "<url>")}${logins.join("")}.`);
 }
@@ -144,9 +144,9 @@ function overHttp({ protocol, baseUrl = "", anthropicWorkspace: workspace }: Set
   };
 }
 
-async function open({ title, load }: Login, host: Host, signal: AbortSignal): Promise<ModelService> {
+async function open({ title, load }: Login, model: string, host: Host, signal: AbortSignal): Promise<ModelService> {
   try {
-    return await (await load())(signal);
+    return await (await load())(signal, model);
   } catch (error) {
     signal.throwIfAborted();
     const instead = `To do without it, the user can unset protocol and ${host.howToSet("baseUrl", "<url>")}.`;

@@ -9,7 +9,7 @@ import type { Text } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
 import { ConversationSchema, notEnforced, onlyShows } from "./conversation-schema.ts";
 import { claimOutput, outputOf } from "./output.ts";
-import { compileContract, type Verdict } from "./schema/index.ts";
+import { compileContract, type Contract, type Verdict } from "./schema/index.ts";
 import { fields, type Settings } from "./settings.ts";
 
 export const TOOL_NAME = "StructuredOutput";
@@ -123,11 +123,23 @@ export class Referee {
     const contract = this.schema.contract();
     if (!contract || !this.#turn || this.#turn.failure) return undefined;
     const { accepted } = this.#turn;
-    const verdict = judge(() => this.#repeatsResult(finalMessage) ? undefined : contract.checkMessage(finalMessage));
+    const verdict = this.#verdictOn(finalMessage, contract);
     if (verdict?.ok) return void this.#accept(verdict, [notEnforced(contract)?.en]);
     if (!verdict && accepted) return void this.#write(accepted.output);
     const faults = verdict?.faults.join("\n") ?? "The turn ended without a valid answer.";
     return this.reject(faults) ? faults : undefined;
+  }
+
+  /** Whether stopping with this message would leave the turn without an answer. Counts no attempt. */
+  objectsTo(message: string): boolean {
+    const contract = this.schema.contract();
+    if (!contract || !this.#turn) return false;
+    return !!this.#turn.failure || !(this.#verdictOn(message, contract)?.ok ?? this.#turn.accepted);
+  }
+
+  /** Undefined when the message gives no answer. */
+  #verdictOn(message: string, contract: Contract): Verdict | undefined {
+    return judge(() => this.#repeatsResult(message) ? undefined : contract.checkMessage(message));
   }
 
   /** Counts a failed attempt, which withdraws any earlier answer. Tells whether another is allowed. */

@@ -39,6 +39,7 @@ export const turns: TurnHooks<Settings> = {
     // With the schema again, since compaction may have dropped it during the turn.
     return { retry: [faults, reminder, briefFor(call) ?? []].flat().join("\n") };
   },
+  objectsTo: (message, call) => refereeOf(call).objectsTo(message),
   answer: { replaces: TOOL_NAME, tool: answerTool, outcome: (call) => refereeOf(call).outcome() },
 };
 
