@@ -41,6 +41,17 @@ export interface ChatCommand<Settings = unknown> {
   /** Returns the reply. Whenever it succeeds it saves the conversation's state, unless it only reads. */
   run(text: string, call: Call<Settings>): Awaitable<Text | string>;
   onlyReads?(text: string): boolean;
+  /** What is in force in the conversation, for a harness that can keep it in view. */
+  effect?(call: Call<Settings>): CommandEffect | undefined;
+}
+
+export interface CommandEffect {
+  title: Text;
+  /** One line, to tell it from another. */
+  summary: string;
+  text: string;
+  /** The command's argument that ends it, if one can. */
+  clearWith?: string;
 }
 
 /** For a plugin whose tool ends the turn, in a harness that can give each conversation its own tools. */

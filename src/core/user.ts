@@ -28,6 +28,8 @@ export interface ApprovalRequest {
   question: string;
   /** One a line, the warnings among them. */
   facts: string[];
+  /** Those of the facts that are warnings. */
+  warnings?: string[];
   /** The same in two lines, for prompts that clip: the question with the destination and size, then any warnings. */
   brief: string[];
   /** Untrusted: shown as text, never as markup. */
@@ -40,6 +42,7 @@ export interface ApprovalRequest {
 
 /**
  * "declined" may be the harness's policy rather than a person; "unanswered" includes nobody being there; "unshowable"
- * means that the prompt could not have shown the whole text. A prompt that fails throws.
+ * means that the prompt could not have shown the whole text. Words in place of a choice are a refusal.
+ * A prompt that fails throws.
  */
-export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable";
+export type Approval = "send" | "deny" | "edit" | "declined" | "unanswered" | "unshowable" | { refusedWith: string };

@@ -65,6 +65,10 @@ export async function approve(
     throw new NotSent("denied", `Nothing was sent: the person or the harness's policy declined. ${remedy}`);
   }
   decision.by = "person";
+  if (typeof answer === "object") {
+    decision.user_said = consultation.withoutKey(answer.refusedWith);
+    throw new NotSent("denied", "The user refused, so nothing was sent. Go by their words in approval.user_said.");
+  }
   if (answer !== "send") {
     throw new NotSent("denied", "The user refused, so nothing was sent. Go on without it; do not ask again.");
   }

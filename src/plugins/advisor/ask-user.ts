@@ -4,10 +4,11 @@ import type { Approval, User } from "../../core/user.ts";
 import { TooLargeError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
 import type { Language } from "../../lib/language.ts";
+import { kindsOf } from "../../lib/redact/kind-names.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Consultation } from "./consultation.ts";
 import type { Section } from "./draft.ts";
-import { briefQuestion, FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
+import { briefQuestion, FIELD_NAMES, type Reason, REASONS, titleIn, WORDS } from "./wording.ts";
 
 const MAX_PREVIEWS = 20;
 
@@ -32,10 +33,11 @@ export async function askUser(
     // The arguments name no destination, and spell out no invisible character.
     const isInArguments = reason !== "endpoint" && visible(text) === text && sections.every(({ isRead }) => !isRead);
     const answer = await consultation.withPreview((textFile) =>
-      user.approve({ question: WORDS.question[language], facts, brief, text, textFile, isInArguments })
+      user.approve({ question: WORDS.question[language], facts, warnings, brief, text, textFile, isInArguments })
     );
     if (answer !== "edit") return answer;
-    const edited = await edit(sections, user);
+    // The preview also tells a card that the request waits for the user.
+    const edited = await consultation.withPreview(() => edit(sections, user));
     try {
       consultation.revise(edited);
       notice = [];
@@ -55,23 +57,33 @@ function warningsOf(
   // Quoted, because the reviewer's words are a model's.
   const quoted = reason === "reviewer" ? ` ${JSON.stringify(clip(decision.reason ?? "", 200))}` : "";
   return [
-    draft.masked.length > 0 && `${WORDS.masked[language]} ${draft.masked.join(", ")}`,
-    draft.exposed.length > 0 && `${WORDS.exposed[language]} ${draft.exposed.join(", ")}`,
+    draft.masked.length > 0 && `${WORDS.masked[language]} ${kindsOf(draft.masked)[language]}`,
+    draft.exposed.length > 0 && `${WORDS.exposed[language]} ${kindsOf(draft.exposed)[language]}`,
     reason && REASONS[reason][language] + quoted,
   ].filter((fact) => typeof fact === "string");
 }
 
 async function edit(sections: Section[], { editor, language }: User): Promise<Section[]> {
-  const options = sections.map(({ role, title }, n) =>
-    role === "field"
-      ? `${WORDS.rewrite[language]} ${FIELD_NAMES[title]?.[language]}`
-      // Numbered, since two pieces may share a title.
-      : `${WORDS.drop[language]} #${sections.slice(0, n + 1).filter(({ role }) => role !== "field").length} ${
-        visible(clip(title, 100))
-      }`
-  );
-  const chosen = sections[await editor?.choose(WORDS.whatToChange[language], options) ?? -1];
-  if (chosen?.role !== "field") return sections.filter((section) => section !== chosen);
+  const changes = changesTo(sections, language);
+  const labels = changes.map(({ label }) => label);
+  const { section: chosen, drops } = changes[await editor?.choose(WORDS.whatToChange[language], labels) ?? -1] ?? {};
+  if (!chosen || drops) return sections.filter((section) => section !== chosen);
   const text = await editor?.rewrite(WORDS.typeNew[language], chosen.text) ?? chosen.text;
   return sections.map((section) => section === chosen && text !== chosen.text ? { ...section, text } : section);
+}
+
+function changesTo(sections: Section[], language: Language): { label: string; section: Section; drops?: boolean }[] {
+  let pieces = 0;
+  return sections.flatMap((section) => {
+    const { role, title, text } = section;
+    const gap = language === "zh" && role === "field" ? "" : " ";
+    // Numbered, since two pieces may share a title.
+    const name = role === "field"
+      ? FIELD_NAMES[title]?.[language]
+      : `#${++pieces} ${visible(clip(titleIn(language, title), 100))}`;
+    const drop = { label: WORDS.drop[language] + gap + name, section, drops: true };
+    if (role !== "field") return [drop];
+    const rewrite = { label: WORDS[text.trim() ? "rewrite" : "add"][language] + gap + name, section };
+    return text.trim() && title !== "Question" ? [rewrite, drop] : [rewrite];
+  });
 }

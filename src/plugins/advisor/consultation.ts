@@ -70,7 +70,9 @@ export class Consultation {
     this.draft = compose(sections, this.#masking);
     for (const { role, title } of before.filter((section) => !sections.includes(section))) {
       const text = this.draft.sections.find((section) => section.title === title)?.text ?? "";
-      const change = role === "field" ? `rewrote ${title} as ${JSON.stringify(clip(text, 2000))}` : `dropped ${title}`;
+      const change = role === "field" && text
+        ? `rewrote ${title} as ${JSON.stringify(clip(text, 2000))}`
+        : `dropped ${title}`;
       this.#edits.set(title, `The user ${change}`);
     }
     // Masked text gives no second finding, but its warning still holds.

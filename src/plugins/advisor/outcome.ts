@@ -26,6 +26,8 @@ export interface Decision {
   by?: "person" | "tag" | "reviewer" | "policy";
   /** The reviewer's reason, or why the mode did not decide alone. */
   reason?: string;
+  /** What the person typed as they refused. */
+  user_said?: string;
   reviewer?: { model: string; usage?: Usage };
 }
 

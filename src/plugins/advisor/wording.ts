@@ -1,6 +1,6 @@
 // What the person reads when asked, in English and Chinese.
 
-import type { Text } from "../../lib/language.ts";
+import type { Language, Text } from "../../lib/language.ts";
 
 /** Why an automatic mode did not send on its own. */
 export const REASONS = {
@@ -9,7 +9,7 @@ export const REASONS = {
     zh: "选择审批方式之后，服务地址发生了变化。",
   },
   finding: { en: "The request held credentials or personal data.", zh: "请求中含有凭据或个人信息。" },
-  tag: { en: "The call did not say requires_human_approval: false.", zh: "主模型没有声明此请求无需批准。" },
+  tag: { en: "The main model did not say that this needs no approval.", zh: "主模型没有声明此请求无需批准。" },
   noReviewer: { en: "The reviewer's service does not exist.", zh: "审核模型服务不存在。" },
   budget: { en: "The calls of this hour are spent.", zh: "本小时的调用次数已用完。" },
   reviewer: { en: "The reviewer did not allow it:", zh: "审核模型未放行：" },
@@ -28,8 +28,9 @@ export const WORDS = {
   overLimit: { en: "Your edit was too long, and was not applied.", zh: "你的修改过长，未被采用。" },
   whatToChange: { en: "What do you want to change?", zh: "要修改哪一项？" },
   rewrite: { en: "Rewrite", zh: "改写" },
+  add: { en: "Add", zh: "添加" },
   drop: { en: "Drop", zh: "移除" },
-  typeNew: { en: "Type the text that replaces this.", zh: "请输入用来替换的内容。" },
+  typeNew: { en: "What should it say?", zh: "要改成什么内容？" },
 } satisfies Record<string, Text>;
 
 export function briefQuestion(bytes: number, model: string, endpoint: string): Text {
@@ -37,6 +38,22 @@ export function briefQuestion(bytes: number, model: string, endpoint: string): T
     en: `Send this request (${bytes} bytes) to ${model}, ${endpoint}?`,
     zh: `把这个请求（${bytes} 字节）发送给 ${model}（${endpoint}）吗？`,
   };
+}
+
+const TITLE_WORDS: [en: RegExp, zh: string][] = [
+  [/^Earlier request$/, "先前的请求"],
+  [/^Your earlier advice$/, "先前的建议"],
+  [/^Evidence: text/, "文本"],
+  [/^Evidence: file/, "文件"],
+  [/^Evidence: diff/, "改动"],
+  [/^Evidence: tool result/, "工具结果"],
+  [/ \(includes a file of secrets\)$/, "（含机密文件）"],
+  [/, lines (\d+-\d+)(?=$|（)/, "，第 $1 行"],
+];
+
+/** A section's title, which is English in the request itself. */
+export function titleIn(language: Language, title: string): string {
+  return language === "en" ? title : TITLE_WORDS.reduce((rest, [en, zh]) => rest.replace(en, zh), title);
 }
 
 export const FIELD_NAMES: Record<string, Text> = {

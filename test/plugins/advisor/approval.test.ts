@@ -149,6 +149,31 @@ suite("the advisor's approval", (test) => {
     assert.is(model.requests.length, 1);
   });
 
+  test("words in place of a choice refuse, and reach the model", async () => {
+    const { ask, sent } = await advisor({}, { answer: { refusedWith: "Leave out the log" } });
+    const { status, approval } = await ask();
+    assert.equal({ status, approval, sent: sent() }, {
+      status: "denied",
+      approval: { mode: "manual", by: "person", user_said: "Leave out the log" },
+      sent: [],
+    });
+  });
+
+  test("an optional field can be dropped or added, and the question only rewritten", async () => {
+    const [answers, offered] = [["edit", "send"], []];
+    const editor = { choose: (_question, options) => (offered.push(...options), options.indexOf("Drop the goal")) };
+    const { ask, sent } = await advisor({}, { answer: () => answers.shift(), editor });
+    assert.equal((await ask({ goal: "Ship" })).edited, ["The user dropped Goal"]);
+    assert.equal(offered, [
+      "Rewrite the question",
+      "Rewrite the goal",
+      "Drop the goal",
+      "Add the constraints",
+      "Add the attempts",
+    ]);
+    assert.not.match(sent()[0], "Ship");
+  });
+
   test("an edit is masked and needs a new approval", async () => {
     const [answers, choices] = [["edit", "edit", "send"], [/^Drop #1/, /question/]];
     const editor = {

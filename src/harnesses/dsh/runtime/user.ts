@@ -4,61 +4,63 @@ import type { Approval, User } from "../../../core/user.ts";
 import { hasCode } from "../../../lib/files.ts";
 import type { Text } from "../../../lib/language.ts";
 import { fenced, visible } from "../../../lib/text.ts";
+import { QUESTION_IDS, WARNING_MARK } from "../conversation-calls.ts";
 import { languageOf, required } from "./context.ts";
-import type { Agent, Answer, Context, Execution, Question } from "./services.ts";
+import type { Agent, Answer, Context, Execution } from "./services.ts";
 
+/** The refusal comes first: our own prompt sends typed words with that choice. */
 const DECISIONS: [Approval, Text][] = [
   ["deny", { en: "Do not send", zh: "不发送" }],
-  ["send", { en: "Send", zh: "发送" }],
   ["edit", { en: "Edit first", zh: "先修改" }],
+  ["send", { en: "Send", zh: "发送" }],
 ];
 
-/** The card scrolls, and any but the shortest text pushes what follows it out of sight. */
+/** For DSH's own card, which a lone file gets. It scrolls, and a text pushes what follows it out of sight. */
 const ANSWER_BELOW: Text = { en: "Scroll past the text to answer", zh: "滚动到正文下方作答" };
-
-/** Nobody is there, the person closed the card, or the call was cancelled. Any other error is DSH's own. */
-const NO_ANSWER = ["NO_PROVIDER", "ASK_CANCELLED", "ASK_ABORTED"];
 
 export function createUser(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): User {
   if (ctx.get("acpAppStartup")) return userInEditor(ctx, agent, execution, signal);
 
-  async function ask(question: Omit<Question, "id">): Promise<Answer | undefined> {
+  /** Undefined if nobody is there, or the call was cancelled. Closing the card is answering with nothing. */
+  async function ask(id: string, question: string, labels: string[], text?: string): Promise<Answer | undefined> {
     try {
-      const header = question.detail && { header: ANSWER_BELOW[languageOf(ctx)] };
-      const questions = [{ id: "tripod", ...header, ...question }];
-      const reply = await ctx.get("userQuestions")?.ask({ agent, signal, questions });
-      return reply?.answers[0];
+      // DSH 0.2 refuses a property that is undefined.
+      const detail = text && { header: ANSWER_BELOW[languageOf(ctx)], detail: asText(text) };
+      const questions = [{ id, question, ...detail, options: labels.map((label) => ({ label })) }];
+      return (await ctx.get("userQuestions")?.ask({ agent, signal, questions }))?.answers[0];
     } catch (error) {
-      if (NO_ANSWER.some((code) => hasCode(error, code))) return undefined;
+      if (hasCode(error, "ASK_CANCELLED")) return { selected: [] };
+      if (hasCode(error, "NO_PROVIDER") || hasCode(error, "ASK_ABORTED")) return undefined;
       throw error;
     }
-  }
-
-  async function choose(question: string, labels: string[], detail?: string): Promise<number | undefined> {
-    // DSH 0.2 refuses a property that is undefined.
-    const answer = await ask({ question, ...(detail && { detail }), options: labels.map((label) => ({ label })) });
-    // Typed words, such as "only without the log", are not a choice.
-    const index = answer?.selected.length === 1 && !answer.custom?.trim()
-      ? labels.indexOf(answer.selected[0] ?? "")
-      : -1;
-    return index < 0 ? undefined : index;
   }
 
   return {
     get language() {
       return languageOf(ctx);
     },
-    async approve({ question, facts, text }) {
+    async approve({ question, facts, warnings = [], text }) {
       const labels = DECISIONS.map(([, label]) => label[this.language]);
-      const index = await choose(question, labels, asText([...facts, "", text].join("\n")));
-      return DECISIONS[index ?? -1]?.[0] ?? "unanswered";
+      const marked = facts.map((fact) => (warnings.includes(fact) ? WARNING_MARK : "") + fact.replaceAll("\n", " "));
+      const answer = await ask(QUESTION_IDS.approve, question, labels, [...marked, "", text].join("\n"));
+      if (!answer) return "unanswered";
+      const words = answer.custom?.trim();
+      return words ? { refusedWith: words } : DECISIONS[choiceIn(answer, labels) ?? 0]![0];
     },
     editor: {
-      choose,
-      rewrite: async (question, current) =>
-        (await ask({ question, detail: asText(current) }))?.custom?.trim() || undefined,
+      choose: async (question, labels) => choiceIn(await ask(QUESTION_IDS.choose, question, labels), labels),
+      async rewrite(question, current) {
+        const text = (await ask(QUESTION_IDS.rewrite, question, [], current))?.custom?.trim();
+        return text && text !== visible(current).trim() ? text : undefined;
+      },
     },
   };
+}
+
+/** Typed words, such as "only without the log", are not a choice. */
+function choiceIn(answer: Answer | undefined, labels: string[]): number | undefined {
+  const index = answer?.selected.length === 1 && !answer.custom?.trim() ? labels.indexOf(answer.selected[0]!) : -1;
+  return index < 0 ? undefined : index;
 }
 
 const EDITOR_ANSWERS: Record<string, Approval> = { "allowed-once": "send", "rejected": "deny" };
