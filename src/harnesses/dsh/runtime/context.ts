@@ -20,9 +20,20 @@ export function dshSetting(ctx: Context, namespace: string, path: string[]): unk
   return path.reduce((value, key) => isObject(value) ? value[key] : undefined, section);
 }
 
-/** Until the user chooses, DSH follows the browser, whose language is best guessed from the system's. */
+let pageLanguage: Language | undefined;
+/** Told when the page's language has changed. */
+export const languageListeners: Set<() => void> = new Set();
+
+export function setPageLanguage(language: Language): void {
+  if (language === pageLanguage) return;
+  pageLanguage = language;
+  for (const listener of languageListeners) listener();
+}
+
+/** Until the user chooses, DSH follows the browser. Where no card tells us its language, the system's is the best guess. */
 export function languageOf(ctx: Context): Language {
-  const locale = dshSetting(ctx, "locale", ["preference"]) ?? Intl.DateTimeFormat().resolvedOptions().locale;
+  const locale = dshSetting(ctx, "locale", ["preference"]) ?? pageLanguage ??
+    Intl.DateTimeFormat().resolvedOptions().locale;
   return String(locale).startsWith("zh") ? "zh" : "en";
 }
 

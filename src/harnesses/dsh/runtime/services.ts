@@ -15,7 +15,7 @@ export interface Context {
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
   inject<Name extends keyof Services>(names: Name[], use: (ctx: Context & Pick<Services, Name>) => void): unknown;
   effect(start: () => () => void | Promise<void>): unknown;
-  on<Name extends keyof Events>(name: Name, listener: Events[Name]): Dispose;
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose;
 }
 
 interface LoaderRow {
@@ -40,6 +40,7 @@ interface Events {
   ): unknown;
   "subagent/start"(child: { id: string }): void;
   "subagent/end"(child: { id: string }): void;
+  "tools/code-dispatch-log"(dispatch: { name: string; content: Block[] }, next: () => unknown): unknown;
   "settings/updated"(): void;
   "settings/document-updated"(): void;
 }
@@ -88,6 +89,7 @@ export interface SessionEvent {
     commandId?: string;
     name?: string;
     kind?: string;
+    text?: string;
     subCallId?: string;
     content?: Block[];
     message?: Message;

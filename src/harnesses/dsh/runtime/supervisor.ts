@@ -3,7 +3,7 @@
 import type { Call } from "../../../core/host.ts";
 import { packageName } from "../../../core/plugin.ts";
 import { type ChatCommand, type Outcome, replyIn } from "../../../core/turns.ts";
-import { errorTextForUser } from "../../../lib/errors.ts";
+import { errorTextForUser, toPluginError } from "../../../lib/errors.ts";
 import { AnswerToolSlot, type Supervision } from "./answer-tool.ts";
 import { agentCall, conversationOf } from "./call.ts";
 import { CommandState } from "./command-state.ts";
@@ -21,7 +21,7 @@ export class Supervisor {
   readonly #state: CommandState;
   readonly #subagents: Subagents;
   readonly #answerTool: AnswerToolSlot;
-  readonly #withdrawCommand?: Dispose;
+  #withdrawCommand?: Dispose;
   #output?: HeadlessOutput;
 
   constructor(shared: Supervision, agent: Agent) {
@@ -37,12 +37,19 @@ export class Supervisor {
       offersAnswerTool: true,
     };
     this.#answerTool = new AnswerToolSlot(shared, agent, () => this.#call());
-    if (command && ctx.get("commands")) this.#withdrawCommand = this.#offerCommand(command);
+    this.offerCommand();
     try {
       this.#answerTool.refresh();
     } catch {
       // `beforeStep` meets the same fault, where the user will see it.
     }
+  }
+
+  /** Again when the language changes, since DSH copies the description. */
+  offerCommand(): void {
+    const { hooks: { command }, ctx } = this.#shared;
+    this.#withdrawCommand?.();
+    if (command && ctx.get("commands")) this.#withdrawCommand = this.#register(command);
   }
 
   /** Returns a message to add to the step. A throw ends the turn with that error, before any request. */
@@ -94,7 +101,10 @@ export class Supervisor {
     try {
       return await hook();
     } catch (error) {
-      throw new Error(errorTextForUser(error, languageOf(this.#shared.ctx)));
+      const { ctx } = this.#shared;
+      // The code is for scripts.
+      const words = ctx.get("webServer") && toPluginError(error).forUser?.[languageOf(ctx)];
+      throw new Error(words ? String(words) : errorTextForUser(error, languageOf(ctx)));
     }
   }
 
@@ -112,7 +122,7 @@ export class Supervisor {
     return messageFrom(packageName(this.#shared.plugin), text, this.#agent.session);
   }
 
-  #offerCommand(command: ChatCommand): Dispose {
+  #register(command: ChatCommand): Dispose {
     return required(this.#agent.ctx, "commands").register({
       name: command.name,
       description: command.description[languageOf(this.#shared.ctx)],

@@ -12,12 +12,18 @@ export interface DshTool {
   parameters: JsonObject;
   concurrent: boolean;
   run(args: unknown, execution: Execution): string | Promise<string>;
+  onFailure?(error: unknown): void;
 }
 
-export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefinition {
+/** DSH shortens no result below this, by bytes or by tokens. */
+const SHORT_RESULT = 4000;
+
+export function toDefinition({ run, concurrent, onFailure, ...shown }: DshTool): ToolDefinition {
   // DSH copies the value before rendering it, which would reorder keys such as "0" and "1".
   const texts = new WeakMap<object, string>();
   const failures = new WeakMap<object, string>();
+  const results = new WeakMap<object, string>();
+  const textOf = (args: unknown, value: unknown): string => texts.get(Object(args)) ?? JSON.stringify(value);
   return {
     ...shown,
     isConcurrencySafe: () => concurrent,
@@ -26,21 +32,31 @@ export function toDefinition({ run, concurrent, ...shown }: DshTool): ToolDefini
         const call = execution as unknown as Execution;
         const text = await run(sentArguments(args, call), call);
         texts.set(Object(args), text);
+        results.set(execution, text);
         // DSH refuses -0 in a value.
         return JSON.parse(text.includes("-0") ? JSON.stringify(JSON.parse(text)) : text);
       } catch (error) {
         failures.set(execution, errorText(error));
+        onFailure?.(error);
         throw new Error(errorText(error));
       }
     },
     output: {
       schema: {},
-      render: (args, value) => [{ type: "text", text: texts.get(Object(args)) ?? JSON.stringify(value) }],
+      render: (args, value) => [{ type: "text", text: textOf(args, value) }],
+      // Only the card gets this.
+      presentationMeta(args, value): { text: string } | null {
+        const text = textOf(args, value);
+        return text.length > SHORT_RESULT ? { text } : null;
+      },
     },
-    // Takes off the "Error: " that DSH puts before our own "Error (code): ".
     finalizeContent(execution, { error }) {
-      const text = failures.get(execution);
-      return text && error?.message === text ? [{ type: "text", text }] : undefined;
+      const failure = failures.get(execution);
+      // Takes off the "Error: " that DSH puts before our own "Error (code): ".
+      if (failure && error?.message === failure) return [{ type: "text", text: failure }];
+      // After Stop, "tool call aborted" would hide what the call had done by then.
+      const text = error?.info?.code === "ABORTED" && results.get(execution);
+      return text ? [{ type: "text", text }] : undefined;
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Supervision } from "./answer-tool.ts";
 import { lastCommandId } from "./command-state.ts";
-import { type Attempt, isSubagent } from "./context.ts";
+import { type Attempt, isSubagent, languageListeners } from "./context.ts";
 import type { Agent } from "./services.ts";
 import { Supervisor } from "./supervisor.ts";
 import { eventsOf, presetIdsOf } from "./versions.ts";
@@ -47,6 +47,16 @@ export function superviseTurns(shared: Supervision, attempt: Attempt): () => voi
     return added && decision.messages ? { ...decision, messages: [...decision.messages, added] } : decision;
   });
   ctx.on("agent/turn-stopping", ({ agent, signal }) => supervisors.get(agent)?.beforeStop(signal));
+  ctx.effect(() => {
+    const reword = (): void =>
+      supervisors.forEach((one) => void attempt("offer its command", () => one.offerCommand()));
+    languageListeners.add(reword);
+    return () => void languageListeners.delete(reword);
+  });
+  // DSH 0.1 logs no `meta` for a program's calls, and would shorten an answer that only its card reads there.
+  ctx.on("tools/code-dispatch-log", ({ name, content }, next) => name === hooks.answer?.replaces ? content : next(), {
+    prepend: true,
+  });
   // What is registered on an agent outlives the plugin, and a reload replays no `agent/created`.
   ctx.effect(() => async () => {
     [...supervisors.keys()].forEach(release);
