@@ -2,6 +2,7 @@
 
 import { homedir } from "node:os";
 import type { Host, Turns } from "../../core/host.ts";
+import type { CommandEffect } from "../../core/turns.ts";
 import { failure } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
 import { isObject, type Json } from "../../lib/json.ts";
@@ -57,6 +58,20 @@ export class ConversationSchema {
     const commanded = this.#load();
     const file = this.#host.env(SCHEMA_VARIABLE);
     return commanded ?? (file ? this.#scripted ??= readSchemaFile(file, this.#turns.firstWorkspace) : undefined);
+  }
+
+  effect(): CommandEffect | undefined {
+    const contract = this.contract();
+    if (!contract) return undefined;
+    const { title, properties } = contract.schema;
+    const names = isObject(properties) && Object.keys(properties).join(", ");
+    const source = this.#commanded ? "" : ` (${SCHEMA_VARIABLE})`;
+    return {
+      title: { en: `Schema in force${source}`, zh: `当前 Schema${source}` },
+      summary: clip(typeof title === "string" ? title : names || stringifyExact(contract.schema), 200),
+      text: stringifyExact(contract.schema, 2),
+      clearWith: this.#commanded ? "clear" : undefined,
+    };
   }
 
   #show(): Text | string {

@@ -150,12 +150,16 @@ export class Referee {
     if (!turn || attempts < turn.maxAttempts) return true;
     const [last, { label }] = [clip(faults, 600), fields.maxAttempts];
     const cause = `Structured Output failed: no answer fitted the schema in ${attempts} attempts. The last: ${last}\n`;
+    // Where a form has the setting, its label is all that the user sees of it.
+    const key = this.#host.hasOnlyFileSettings?.() === false ? "" : " (maxAttempts)";
+    // The faults are worded for the model, but their places need no translation.
+    const places = [...new Set(last.match(/^\$.*?(?=: expected )/gm))].join("、");
     turn.failure ??= {
       fail: `${cause}Ask again, loosen the schema, or raise maxAttempts.`,
       forUser: {
-        en: `${cause}Ask again, loosen the schema, or raise "${label.en}" (maxAttempts).`,
-        zh: `结构化输出失败：${attempts} 次尝试均不符合 Schema。最后一次：${last}\n` +
-          `请重新提问、放宽 Schema，或调高“${label.zh}”（maxAttempts）。`,
+        en: `${cause}Ask again, loosen the schema, or raise "${label.en}"${key}.`,
+        zh: `结构化输出失败：${attempts} 次尝试均不符合 Schema。${places && `最后一次不符合的位置：${places}。`}\n` +
+          `请重新提问、放宽 Schema，或调高“${label.zh}”${key}。`,
       },
     };
     return false;

@@ -22,6 +22,7 @@ export const turns: TurnHooks<Settings> = {
       'reply with the accepted JSON alone. If it says "clear", stop doing this; if it says "show", show the schema in force.',
     run: (text, call) => refereeOf(call).command(text, call.workspace),
     onlyReads: onlyShows,
+    effect: (call) => refereeOf(call).schema.effect(),
   },
   start(_prompt, call) {
     const referee = refereeOf(call);
