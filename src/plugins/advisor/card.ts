@@ -1,15 +1,15 @@
-// The advice, or why there is none, with who allowed the request and what it cost.
+// Whether the request left and for whom, the advice or why there is none, who allowed it and what it cost.
 
+import { toldToModel } from "../../core/call-views.ts";
 import { type ToolCards, usageFact, type View } from "../../core/views.ts";
 import type { Text } from "../../lib/language.ts";
-import type { Decision, Result, Status } from "./outcome.ts";
-
-/** Any other status is shown as its code, above its message. */
-const SUMMARIES: Partial<Record<Status, Text>> = {
-  ok: { en: "Advice", zh: "建议" },
-  denied: { en: "Refused, not sent", zh: "已拒绝，未发送" },
-  review_required: { en: "Not approved, not sent", zh: "未获批准，未发送" },
-};
+import { parseMarkdown } from "../../lib/markdown.ts";
+import { kindsOf } from "../../lib/redact/kind-names.ts";
+import { visible } from "../../lib/text.ts";
+import { endingOf, fateOf, hasLeft, raise } from "./endings.ts";
+import type { Decision, Result } from "./outcome.ts";
+import type { Recalled } from "./recall.ts";
+import { fields } from "./settings.ts";
 
 const DECIDERS: Record<NonNullable<Decision["by"]>, Text> = {
   person: { en: "you", zh: "你" },
@@ -21,23 +21,71 @@ const DECIDERS: Record<NonNullable<Decision["by"]>, Text> = {
 export default {
   ask_advisor: {
     title: { en: "Advisor", zh: "顾问" },
-    view: ({ status, text, message = "", truncated, model, approval, usage, masked, request_id }: Result): View => ({
-      summary: truncated ? { en: "Cut short", zh: "建议不完整" } : SUMMARIES[status] ?? status,
-      failed: status !== "ok",
-      blocks: [{ kind: "text", text }, { kind: "problem", text: message }, {
-        kind: "facts",
-        facts: [
-          [{ en: "Model", zh: "模型" }, model],
-          [{ en: "Approval", zh: "审批" }, approval && describe(approval)],
-          usageFact(usage),
-          [{ en: "Masked", zh: "已遮蔽" }, masked?.join(", ")],
-          [{ en: "Request", zh: "请求 ID" }, request_id],
-        ],
-      }],
-    }),
+    staysInView: true,
+    view: (result: Result) => view(result),
+    viewRecalled(recalled: Recalled, logged?: Result): View {
+      const { waitsFor, result } = recalled;
+      if (logged) return view(logged, recalled);
+      // The model was never told what the record of a broken-off call says.
+      if (!waitsFor) return view({ ...result, sent: hasLeft(result), message: undefined }, recalled);
+      const summary = {
+        user: { en: "Not sent yet · waiting for your approval", zh: "尚未发送 · 等待你批准" },
+        decision: { en: "Not sent yet · being decided", zh: "尚未发送 · 正在审批" },
+        advisor: { en: `Sent to ${result.model} · thinking…`, zh: `已发送给 ${result.model} · 思考中…` },
+      }[waitsFor];
+      return { summary, blocks: [] };
+    },
+    failures: {
+      context_too_large: {
+        en: `Not sent: the request is too long. ${raise("maxInputBytes").en}`,
+        zh: `未发送：请求过长。${raise("maxInputBytes").zh}`,
+      },
+      unknown_request: {
+        en: "Not sent: the model followed up on a request that does not exist.",
+        zh: "未发送：模型追问的请求并不存在。",
+      },
+    },
   },
 } satisfies ToolCards;
 
-function describe({ mode, by }: Decision): Text | string {
-  return by ? { en: `${mode}, decided by ${DECIDERS[by].en}`, zh: `${mode}，由${DECIDERS[by].zh}决定` } : mode;
+function view(result: Result, recalled?: Recalled): View {
+  const { status, text, message, approval, usage, masked, edited, request_id } = result;
+  const [fate, [brief, step]] = [fateOf(result), endingOf(result)];
+  const edit = edited ? { en: " with your edits", zh: "（经你修改）" } : { en: "", zh: "" };
+  const wasChosen = status === "cancelled" || (status === "denied" && approval?.by === "person");
+  const isSent = hasLeft(result);
+  return {
+    summary: {
+      en: `${fate.en}${isSent ? edit.en : ""} · ${brief.en}`,
+      zh: `${fate.zh}${isSent ? edit.zh : ""} · ${brief.zh}`,
+    },
+    failed: status !== "ok" && !wasChosen,
+    blocks: [
+      { kind: "markdown", text, nodes: parseMarkdown(text) },
+      { kind: "sentence", text: step, failed: true },
+      {
+        kind: "facts",
+        facts: [
+          [{ en: "You said", zh: "你的留言" }, approval?.user_said],
+          [{ en: "To", zh: "发往" }, isSent ? recalled?.endpoint : undefined],
+          [fields.approvalMode.label, approval && describe(approval)],
+          [{ en: "The reviewer said", zh: "审核意见" }, approval?.reviewer && approval.reason],
+          usageFact(usage),
+          [{ en: "Masked", zh: "已遮蔽" }, masked && kindsOf(masked)],
+          [{ en: "Request", zh: "请求 ID" }, request_id],
+        ],
+      },
+      {
+        kind: "folded",
+        title: isSent ? { en: "What was sent", zh: "发送的内容" } : { en: "What was not sent", zh: "未发送的内容" },
+        text: recalled && result.approval && visible(recalled.request),
+      },
+      toldToModel(wasChosen ? undefined : message),
+    ],
+  };
+}
+
+function describe({ mode, by }: Decision): Text {
+  const { en, zh } = fields.approvalMode.options[mode].label;
+  return by ? { en: `${en}, decided by ${DECIDERS[by].en}`, zh: `${zh}，由${DECIDERS[by].zh}决定` } : { en, zh };
 }

@@ -28,6 +28,7 @@ export default definePlugin({
     input: RequestSchema,
     usesNetwork: true,
     run: async (request, call) => (await import("./consult.ts")).consult(request, call),
+    recall: async (reference, host) => (await import("./recall.ts")).recall(reference, host),
     isFailure: ({ status }) => status !== "ok",
   })],
   skill,

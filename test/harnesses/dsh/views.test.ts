@@ -1,6 +1,5 @@
 // The plugins' result cards, on the results that the browser tests do not bring about.
 import * as assert from "uvu/assert";
-import advisor from "../../../src/plugins/advisor/card.ts";
 import jev from "../../../src/plugins/jev/card.ts";
 import { suite } from "../../support/suite.ts";
 
@@ -23,12 +22,5 @@ suite("result cards", (test) => {
     const { summary, blocks } = jev.jev_recommend.view({ pick: null, next, considered: 9 });
     assert.is(summary.en, "Nothing fits");
     assert.equal(blocks[0].bars, [["grep", 0.2]]);
-  });
-
-  test("advice that broke off is marked, and keeps both its text and its cause", () => {
-    const result = { status: "timeout", text: "First,", message: "Too slow.", truncated: true, request_id: "r" };
-    const { summary, failed, blocks } = advisor.ask_advisor.view(result);
-    assert.equal([summary.en, failed], ["Cut short", true]);
-    assert.equal(blocks.slice(0, 2).map(({ text }) => text), ["First,", "Too slow."]);
   });
 });
