@@ -13,8 +13,8 @@ import { suite } from "./suite.ts";
 const CHROMIUM = onPath("chromium");
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const WORDS = {
-  "en-US": { go: "Continue", settings: "Settings", plugins: "Plugins", save: "Save", submit: "Submit", view: "View " },
-  "zh-CN": { go: "继续", settings: "设置", plugins: "插件", save: "保存", submit: "提交", view: "查看 " },
+  "en-US": { go: "Continue", settings: "Settings", plugins: "Plugins", save: "Save", view: "View " },
+  "zh-CN": { go: "继续", settings: "设置", plugins: "插件", save: "保存", view: "查看 " },
 };
 
 let browser;
@@ -62,6 +62,10 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
   const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
   // The welcome notice comes once for each home, at a moment of its own.
   await page.addLocatorHandler(page.getByRole("button", { name: words.go, exact: true }), (go) => go.click());
+  let sessionId;
+  page.on("request", (request) => {
+    if (/session.prompt$/.test(request.url())) [, sessionId] = /"sessionId":"(.+?)"/.exec(request.postData());
+  });
   await page.goto(web.url);
   const composer = IS_OLD ? page.locator("textarea:enabled") : page.locator("[role=textbox][contenteditable=true]");
 
@@ -111,6 +115,8 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
       }
     },
     composer,
+    /** The conversation to which the page last sent a message. */
+    sessionId: () => sessionId,
     /** Has the model call a tool in a conversation out of sight, and returns the result's text. */
     async call(name, args) {
       host.model.script.push(callTool(name, args));
@@ -122,11 +128,6 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
       await press(words.save, card);
       const status = card.getByRole("status").filter({ hasText: /[^…]$/ }).filter({ hasNotText: /^(Unsaved|有未)/ });
       return status.innerText();
-    },
-    /** Answers DSH's question card with one of its options. */
-    async choose(option) {
-      await page.getByRole("radio", { name: option, exact: true }).click();
-      await press(words.submit);
     },
     async send(text) {
       await composer.fill(text);

@@ -1,6 +1,6 @@
 // Bundles cards/ with some plugins' settings and result cards into the script that DSH loads in the browser.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import type { Project } from "../../core/harness.ts";
@@ -16,7 +16,8 @@ export interface CardSource {
 
 /** The client script of the DSH package `name`, holding the cards of these plugins. */
 export async function bundleCards(name: string, sources: CardSource[], { root }: Project): Promise<string> {
-  const styles = readFileSync(join(root, "src/harnesses/dsh/cards", "styles.css"), "utf8");
+  const styles = ["styles.css", "conversation.css"]
+    .map((file) => readFileSync(join(root, "src/harnesses/dsh/cards", file), "utf8")).join("");
   const { code: css } = await esbuild.transform(styles, { loader: "css", minify: true });
   const imports = sources.map(({ folder }, n) => {
     const path = join(folder, "card.ts");
@@ -24,7 +25,7 @@ export async function bundleCards(name: string, sources: CardSource[], { root }:
   });
   // The data goes in as text, so that the plugin's server code stays out of the browser.
   const plugins = sources.map((source, n) => `{ ...${JSON.stringify(dataOf(source))}, tools: tools${n} }`);
-  const { outputFiles } = await esbuild.build({
+  const { outputFiles, metafile } = await esbuild.build({
     stdin: {
       contents: `import { createClient } from "./src/harnesses/dsh/cards/index.tsx"; ${imports.join("")}
         client = createClient(${JSON.stringify(name)}, [${plugins.join()}], ${JSON.stringify(css.trim())});`,
@@ -41,15 +42,28 @@ export async function bundleCards(name: string, sources: CardSource[], { root }:
     charset: "utf8",
     minify: true,
     legalComments: "none",
+    metafile: true,
     write: false,
   });
   // A factory that throws would replace DSH's whole page with an error.
   return `window.__ModuleLoader__.load({id:${JSON.stringify(name)},factory(require){let client={apply(){}};` +
-    `try{${outputFiles[0]?.text.trim()}}catch(error){console.error(error)}return client}});\n`;
+    `try{${outputFiles[0]?.text.trim()}}catch(error){console.error(error)}return client}});\n${
+      licencesOf(metafile, root)
+    }`;
+}
+
+/** The script is a file of its own, so it carries the licence of each library in it. */
+function licencesOf({ inputs }: esbuild.Metafile, root: string): string {
+  const folders = new Set(Object.keys(inputs).flatMap((path) => /^.*node_modules\/[^/]+/.exec(path)?.[0] ?? []));
+  return [...folders].map((folder) => {
+    const file = readdirSync(join(root, folder)).find((file) => /^licen[cs]e/i.test(file))!;
+    return `/*! ${readFileSync(join(root, folder, file), "utf8").replaceAll("*/", "* /")} */\n`;
+  }).join("");
 }
 
 function dataOf({ plugin, rowId }: CardSource): Omit<PluginCards, "tools"> {
   const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "elsewhere");
   const { title, description } = plugin;
-  return { name: packageName(plugin), rowId, title, description, fields: Object.fromEntries(fields) };
+  const command = plugin.turns?.command?.name;
+  return { name: packageName(plugin), rowId, title, description, command, fields: Object.fromEntries(fields) };
 }

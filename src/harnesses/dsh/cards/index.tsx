@@ -1,12 +1,16 @@
 // The plugin that DSH mounts in the browser. Nothing here may throw: that would replace the whole page with an error.
 /** @jsx h */
 
-import { followLanguage, say } from "./language.ts";
+import type { CommandRun } from "../conversation-calls.ts";
+import { CommandDock, CommandReply, type DockProps, type SessionProps } from "./command.tsx";
+import { followLanguage, language, onLanguage, say } from "./language.ts";
+import { pageOf, type Pending } from "./page.ts";
+import { Prompt, selectPrompt } from "./prompt.tsx";
 import { type Child, h } from "./react.ts";
-import { ResultCard, type ToolCall } from "./result-card.tsx";
+import { type CallProps, ResultCard } from "./result-card.tsx";
 import { SettingsCard } from "./settings-card.tsx";
-import { type TailProps, TurnAnswer } from "./turn-tail.tsx";
-import type { Context, PluginCards, Seat } from "./types.ts";
+import { type TailProps, TurnTail } from "./turn-tail.tsx";
+import type { Context, Dsh, PluginCards, Seat } from "./types.ts";
 import { connect, placeSettings, placeUnderTurn } from "./versions.ts";
 
 interface Client {
@@ -22,20 +26,8 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
       style.textContent = css;
       return () => style.remove();
     });
-    for (const [key, card] of plugins.flatMap(({ tools }) => Object.entries(tools))) {
-      fill(
-        ctx,
-        { name: "tool.call.toolview", key },
-        ({ block }: { block: ToolCall }) => <ResultCard card={card} block={block} />,
-      );
-      if (!card.isAnswer) continue;
-      placeUnderTurn(
-        ctx,
-        key,
-        (scope, seat) => fill(scope, seat, (props: TailProps) => <TurnAnswer {...props} tool={key} card={card} />),
-      );
-    }
     const dsh = connect(ctx);
+    for (const plugin of plugins) joinConversation(ctx, dsh, plugin);
     placeSettings(
       ctx,
       packageName,
@@ -55,6 +47,41 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
   }
   // A missing service at this level would take the page down too, so the rest are asked for when used.
   return { inject: ["slots"], apply: (ctx) => void attempt(() => mount(ctx)) };
+}
+
+function joinConversation(ctx: Context, dsh: Dsh, plugin: PluginCards): void {
+  const page = pageOf(ctx);
+  const tellLanguage = (): void => void dsh.ask(plugin, "pageLanguage", language()).catch(() => {});
+  ctx.inject(["locale", "connection"], (scope) => {
+    tellLanguage();
+    scope.effect(() => onLanguage(tellLanguage));
+    scope.effect(() => page.onChange(tellLanguage));
+  });
+  for (const [tool, card] of Object.entries(plugin.tools)) {
+    const of = { dsh, plugin, tool, card };
+    fill(ctx, { name: "tool.call.toolview", key: tool }, (props: CallProps) => <ResultCard {...props} {...of} />);
+    if (!card.isAnswer && !card.staysInView) continue;
+    placeUnderTurn(
+      ctx,
+      tool,
+      (scope, seat) => fill(scope, seat, (props: TailProps) => <TurnTail {...props} of={of} />),
+    );
+  }
+  // Ahead of DSH's own card.
+  const composer = { name: "conversation.composer", priority: -1, select: selectPrompt };
+  fill(ctx, composer, ({ matched }: { matched: Pending }) => <Prompt key={matched.key} pending={matched} />);
+  const name = plugin.command;
+  if (!name) return;
+  fill(
+    ctx,
+    { name: "conversation.chat.commandview", key: name },
+    (props: SessionProps & { node: CommandRun }) => <CommandReply {...props} name={name} />,
+  );
+  fill(
+    ctx,
+    { name: "conversation.input.dock", id: plugin.name },
+    (props: DockProps) => <CommandDock key={props.sessionId} {...props} {...{ dsh, page, plugin, name }} />,
+  );
 }
 
 /** The seat may be taken, as by a second install. */

@@ -1,6 +1,7 @@
 // The language that DSH shows right now.
 
 import type { Phrase } from "../../../core/views.ts";
+import type { Language } from "../../../lib/language.ts";
 import { useEffect, useState } from "./react.ts";
 import type { Context, Locale } from "./types.ts";
 
@@ -10,13 +11,21 @@ export function followLanguage(ctx: Context): void {
   locale = () => ctx.get("locale");
 }
 
+export function language(): Language {
+  return locale()?.getSnapshot().active.startsWith("zh") ? "zh" : "en";
+}
+
+export function onLanguage(listener: () => void): () => void {
+  return locale()?.subscribe(listener) ?? (() => {});
+}
+
 export function say(phrase: Phrase | undefined): string {
   if (typeof phrase !== "object") return String(phrase ?? "");
-  return String(locale()?.getSnapshot().active.startsWith("zh") ? phrase.zh : phrase.en);
+  return String(phrase[language()]);
 }
 
 /** Draws the calling component again when the language changes. */
 export function useLanguage(): void {
   const [, redraw] = useState({});
-  useEffect(() => locale()?.subscribe(() => redraw({})), []);
+  useEffect(() => onLanguage(() => redraw({})), []);
 }

@@ -2,27 +2,50 @@
 // Every string goes to React as text, so nothing from a model can become markup or load anything.
 /** @jsx h */
 
-import type { Block, ToolCard, View } from "../../../core/views.ts";
-import { parseExact, stringifyExact } from "../../../lib/exact-json.ts";
+import type { Block, ToolCard } from "../../../core/views.ts";
+import { stringifyExact } from "../../../lib/exact-json.ts";
+import { textOf, type ToolCall, viewOf } from "./call-view.ts";
+import { Copyable } from "./copyable.tsx";
 import { say, useLanguage } from "./language.ts";
+import { Prose } from "./prose.tsx";
 import { type Child, Fragment, h, useState } from "./react.ts";
+import type { Dsh, PluginCards } from "./types.ts";
+import { useAsked } from "./use-asked.ts";
 
-/** A call that is still running has no `content`. */
-export interface ToolCall {
-  content?: { text?: string }[];
-  isError?: boolean;
-  call?: { name: string; argsRaw?: string };
+/** One of a plugin's tools, with the way to the running plugin. */
+export interface CardTool {
+  dsh: Dsh;
+  plugin: PluginCards;
+  tool: string;
+  card: ToolCard;
+}
+
+export interface CallProps {
+  sessionId: string;
+  block: ToolCall;
+  isShut?: boolean;
 }
 
 const PREVIEW = /^(?:.*\n?){0,6}/;
 const PREVIEW_LENGTH = 480;
+const PROGRESS_MS = 500;
 
-export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall }): Child {
+export function ResultCard({ dsh, plugin, tool, card, sessionId, block, isShut }: CardTool & CallProps): Child {
   useLanguage();
-  const { summary, failed, blocks } = viewOf(card, block);
+  const [{ callId, content, isError }, text] = [block, textOf(block)];
+  const requestId = /"request_id":"(\w+)"/.exec(text)?.[1];
+  const recalled = useAsked(
+    () =>
+      card.viewRecalled &&
+      dsh.ask(plugin, "recall", { tool, conversationId: sessionId, callId, requestId, isRunning: !content }),
+    [text],
+    !content && card.viewRecalled ? PROGRESS_MS : undefined,
+  );
+  const wording = useAsked(() => isError ? dsh.ask(plugin, "wording", text) : undefined, [text]);
+  const { summary, failed, blocks } = viewOf(card, block, recalled, wording);
   return (
-    // An error's start is in the row, and the model often corrects it at once.
-    <details className="tp tp-result" open={!block.isError} aria-busy={!block.content}>
+    // An error's cause is in the row, and the model often corrects it at once.
+    <details className="tp tp-result" open={!isShut && !text.startsWith("Error (")} aria-busy={!content}>
       <summary>
         {say(card.title)}
         <div className={failed ? "tp-problem" : "tp-note"}>{summary !== undefined && `· ${say(summary)}`}</div>
@@ -30,18 +53,6 @@ export function ResultCard({ card, block }: { card: ToolCard; block: ToolCall })
       {blocks.length > 0 && <div className="tp-panel">{blocks.map((one, n) => <BlockView key={n} block={one} />)}</div>}
     </details>
   );
-}
-
-function viewOf(card: ToolCard, { content, isError, call }: ToolCall): View {
-  if (!content) return { summary: { en: "Running…", zh: "运行中…" }, blocks: [] };
-  const text = content.map(({ text }) => text).join("\n") || say({ en: "Stopped", zh: "已中止" });
-  if (isError) return { summary: text.slice(0, PREVIEW_LENGTH), failed: true, blocks: [{ kind: "problem", text }] };
-  try {
-    return card.view((card.isAnswer ? parseExact(text) : JSON.parse(text)) as never, JSON.parse(call?.argsRaw || "{}"));
-  } catch {
-    // DSH shortens a very long result, which is then no longer JSON.
-    return { blocks: [{ kind: "text", text }] };
-  }
 }
 
 function BlockView({ block }: { block: Block }): Child {
@@ -79,25 +90,9 @@ function BlockView({ block }: { block: Block }): Child {
       return block.text && <Expandable text={block.text} />;
     case "problem":
       return block.text && <div className="tp-problem">{say(block.text)}</div>;
+    default:
+      return <Prose block={block} />;
   }
-}
-
-function Copyable({ text }: { text: string }): Child {
-  const [label, setLabel] = useState({ en: "Copy", zh: "复制" });
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      setLabel({ en: "Copied", zh: "已复制" });
-    } catch {
-      setLabel({ en: "Could not copy", zh: "无法复制" });
-    }
-  }
-  return (
-    <div className="tp-json">
-      <pre tabIndex={0}>{text}</pre>
-      <button type="button" onClick={copy}>{say(label)}</button>
-    </div>
-  );
 }
 
 function Expandable({ text }: { text: string }): Child {
