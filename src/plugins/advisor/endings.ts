@@ -1,5 +1,6 @@
 // How a consultation ended, in a person's words and with the settings' labels.
 
+import { causeOf } from "../../core/causes.ts";
 import type { Text } from "../../lib/language.ts";
 import type { Result, Status } from "./outcome.ts";
 import { fields } from "./settings.ts";
@@ -62,16 +63,13 @@ export function endingOf({ status, truncated, approval, message = "" }: Result):
   }
   // The model's message names the limit that was met by its key.
   const limit = (["maxOutputTokens", "maxOutputBytes"] as const).find((key) => message.includes(key));
-  const http = /\bHTTP \d{3}\b/.exec(message)?.[0];
+  // An unknown cause only repeats the message.
+  const cause = status === "provider_error" && causeOf(message).en !== message ? causeOf(message) : step;
   const wasCut = message.includes("probably cut the request") &&
     text("The advisor probably saw only a part of the request.", "顾问很可能只看到了请求的一部分。");
   return [
-    status === "ok" && truncated
-      ? text("advice cut short", "建议不完整")
-      : http
-      ? joined(brief, text(`(${http})`, `(${http})`))
-      : brief,
-    joined(limit ? raise(limit) : step, wasCut),
+    status === "ok" && truncated ? text("advice cut short", "建议不完整") : brief,
+    joined(limit ? raise(limit) : cause, wasCut),
   ];
 }
 
@@ -94,8 +92,6 @@ export function fateOf(result: Result): Text {
     : text("Not sent", "未发送");
 }
 
-function joined(first: Text, second: Text): Text;
-function joined(...parts: (Text | false | undefined)[]): Text | undefined;
 function joined(...parts: (Text | false | undefined)[]): Text | undefined {
   const given = parts.filter((part) => !!part);
   return given[0] && text(given.map(({ en }) => en).join(" "), given.map(({ zh }) => zh).join(""));

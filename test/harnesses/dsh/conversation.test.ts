@@ -33,7 +33,11 @@ suite("words for people", (test) => {
       [{ approvalMode: "self", reviewFallback: "skip" }, {}, /^Not sent.*main model.*"When it is not allowed/],
       [{ approvalMode: "auto" }, { verdict: '{"decision":"ask","reason":"?"}' }, /^Sent only to the reviewer, small/],
       [{}, { approvalBlockedReason: () => "Never." }, /^Not sent · not allowed here/],
-      [always, { advice: { status: 401, body: {} } }, /^Sent to big · the service failed \(HTTP 401\)/],
+      [
+        always,
+        { advice: { status: 401, body: {} } },
+        /^Sent to big · the service failed.*refused the API key.*HTTP 401/,
+      ],
       [
         always,
         { advice: { text: "First,", cutShort: true } },
@@ -48,7 +52,7 @@ suite("words for people", (test) => {
       );
       assert.match(wordsOf(view, "en"), expected);
       assert.not.match(wordsOf(view, "en"), /not you|[a-z]_[a-z]|[a-z][A-Z]/);
-      assert.not.match(wordsOf(view, "zh").replace(/big|small|HTTP|token|\w{16}/gi, ""), /[a-z]{3}/i);
+      assert.not.match(wordsOf(view, "zh").replace(/big|small|API|HTTP|token|\w{16}/gi, ""), /[a-z]{3}/i);
     }
   });
 
@@ -59,6 +63,9 @@ suite("words for people", (test) => {
     const [card, text] = [outputCards.StructuredOutput, errorText(error)];
     const { summary, blocks } = viewOf(card, logged(text), undefined, keptWording(host, text));
     assert.equal({ summary, folded: blocks.at(-1).text }, { summary: error.forUser, folded: text });
+    const known = new PluginError("no_key", "The user (not you) can set one.");
+    keepWording({ get: () => true }, host, known);
+    assert.match(keptWording(host, errorText(known)).zh, "密钥");
     assert.is(viewOf(card, logged("Error (no_schema): Pass…")).summary.en, "No schema is set.");
     assert.is(
       viewOf(card, { ...logged("Error: tool call aborted"), error: { code: "ABORTED" } }).summary.en,

@@ -3,6 +3,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { causeOf } from "../../../core/causes.ts";
 import type { Host } from "../../../core/host.ts";
 import { sha256 } from "../../../lib/digest.ts";
 import { errorText, toPluginError } from "../../../lib/errors.ts";
@@ -11,9 +12,12 @@ import type { Text } from "../../../lib/language.ts";
 import type { Context } from "./services.ts";
 
 export function keepWording(ctx: Context, host: Host, error: unknown): void {
-  const { forUser } = toPluginError(error);
+  const failure = toPluginError(error);
+  const cause = causeOf(failure);
+  // An unknown cause only repeats the message, and the card may know its code better.
+  if (!ctx.get("webServer") || (!failure.forUser && cause.en === failure.message)) return;
   try {
-    if (forUser && ctx.get("webServer")) writeAtomically(pathOf(host, errorText(error)), JSON.stringify(forUser));
+    writeAtomically(pathOf(host, errorText(error)), JSON.stringify(cause));
   } catch {
     // The card then goes by the code, and the call's own failure is the one to report.
   }
