@@ -2,6 +2,7 @@
 
 import type { GenericSchema } from "valibot";
 import type { PluginError } from "../lib/errors.ts";
+import type { CallReference } from "./call-views.ts";
 import type { Fields, SettingsOf } from "./fields.ts";
 import type { Call, Host } from "./host.ts";
 
@@ -18,6 +19,8 @@ export interface Tool<Settings = unknown, Input = unknown, Result extends object
   run(input: Input, call: Call<Settings>): Result | Promise<Result>;
   /** Told of a call that never reached `run`, as its arguments were refused. */
   onRefused?(error: PluginError, call: Call<Settings>): void;
+  /** What the plugin has kept of a call, for its card. */
+  recall?(reference: CallReference, host: Host<Settings>): Promise<unknown>;
   /** For a tool that reports bad outcomes in its result, so that a script can still tell. */
   isFailure?(result: Result): boolean;
 }

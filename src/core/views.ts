@@ -2,11 +2,13 @@
 
 import type { Json, JsonObject } from "../lib/json.ts";
 import type { Text } from "../lib/language.ts";
+import type { CallCard, ProseBlock } from "./call-views.ts";
 
 /** The plugin's own words in both languages, or a value that is shown as it is. */
 export type Phrase = Text | string | number;
 
 export type Block =
+  | ProseBlock
   /** Each share is from 0 to 1. */
   | { kind: "bars"; title?: Phrase; note?: Phrase; bars: [label: Phrase, share: number][] }
   | { kind: "json"; value: Json }
@@ -23,7 +25,7 @@ export interface View {
   blocks: Block[];
 }
 
-export interface ToolCard {
+export interface ToolCard extends CallCard<View> {
   title: Text;
   /** Takes the tool's own result, and the arguments as the model wrote them. If it throws, as on a result from another version, the plain text is shown. */
   view(result: never, input?: JsonObject): View;

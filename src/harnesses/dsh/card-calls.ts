@@ -3,8 +3,9 @@
 import type { KeyTerms } from "../../core/key-rule.ts";
 import type { SetupLine, Suspension } from "../../core/setup-report.ts";
 import type { Text } from "../../lib/language.ts";
+import type { ConversationMethods } from "./conversation-calls.ts";
 
-export interface PluginMethods {
+export interface PluginMethods extends ConversationMethods {
   inForce(): Promise<InForce>;
   /** Ties each key that has no address yet to its present one, so that it does not follow a change. */
   beforeSave(): Promise<InForce>;

@@ -13,6 +13,8 @@ export interface PluginCards {
   description: Text;
   fields: Fields;
   tools: ToolCards;
+  /** The name of its chat command. */
+  command?: string;
 }
 
 export type Values = Record<string, unknown>;

@@ -10,6 +10,7 @@ import type { Suspension } from "../../../core/setup-report.ts";
 import type { InForce, KeyChange, KeyState, PluginMethods } from "../card-calls.ts";
 import { reportOf, test } from "./card-report.ts";
 import { required } from "./context.ts";
+import { conversationMethods } from "./conversation-methods.ts";
 import { type Credential, findCredential, spareNameOf } from "./credentials.ts";
 import { confirmedByVariable, hostOf } from "./host.ts";
 import type { Context } from "./services.ts";
@@ -103,6 +104,7 @@ export function cardMethods(plugin: Plugin, ctx: Context, host: Host, stored: ()
       canTest: !!plugin.checkOnline,
     }),
     test: () => test(plugin, host, stored()),
+    ...conversationMethods(plugin, ctx, host),
     inForce: () => inForce(false),
     beforeSave: () => inForce(true),
     async finishSave({ keys, chosenAgain }) {

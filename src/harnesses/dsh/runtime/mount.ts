@@ -20,6 +20,7 @@ import type { Context, Execution, ToolDefinition } from "./services.ts";
 import { liveSettings } from "./settings.ts";
 import { toDefinition } from "./tool.ts";
 import { superviseTurns } from "./turns.ts";
+import { keepWording } from "./wordings.ts";
 
 const GUIDANCE_ORDER = 160;
 
@@ -99,7 +100,15 @@ function definitionsOf(plugin: Plugin, bundle: Bundle, ctx: Context, host: Host)
         async (signal) => (await invoke(tool, args, toolCall(host, ctx, execution, signal))).text,
         execution.signal,
       );
-    return toDefinition({ name, description, parameters: assetsOf(bundle).parameters[name]!, concurrent: true, run });
+    const onFailure = (error: unknown): void => keepWording(ctx, host, error);
+    return toDefinition({
+      name,
+      description,
+      parameters: assetsOf(bundle).parameters[name]!,
+      concurrent: true,
+      run,
+      onFailure,
+    });
   });
 }
 

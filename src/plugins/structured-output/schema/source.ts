@@ -6,6 +6,7 @@ import { KEYWORDS, TYPES } from "../../../lib/json-schema/keywords.ts";
 import { describe, invalidSchema, placeOf, quote } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject } from "../../../lib/json.ts";
 import { MAX_SCHEMA_CHARACTERS, MAX_SCHEMA_DEPTH, measure } from "./limits.ts";
+import { syntaxError } from "./syntax-error.ts";
 
 const WRAPPER_KEYS = ["response_format", "json_schema", "schema", "function", "parameters", "input_schema"];
 /** These hold values, or the user's own data. */
@@ -60,10 +61,7 @@ function parseSchema(text: string, name = ""): Json {
   try {
     const parsed = parseDocument(text, name, MAX_SCHEMA_DEPTH);
     if ("value" in parsed) return parsed.value;
-    throw failure("invalid_schema", {
-      en: `The schema ${name && `${name} `}is ${parsed.error}. Correct it and set it again.`,
-      zh: `无法解析 Schema${name && ` ${name}`}（${parsed.error}）。请更正后重新设置。`,
-    });
+    throw syntaxError(text, name, parsed.error);
   } catch (error) {
     throw error instanceof ExcessError ? tooLarge(error.excess) : error;
   }
