@@ -1,7 +1,8 @@
 // Archives whose bytes depend on nothing but their files: fixed order, times and modes, and one deflater everywhere.
 
 import { Buffer } from "node:buffer";
-import { deflateSync, gzipSync, zipSync } from "fflate";
+import { createRequire } from "node:module";
+import { gzipSync, zipSync } from "fflate";
 import { type Contents, modeOf } from "./generated.ts";
 
 const BLOCK = 512;
@@ -22,9 +23,10 @@ export function zipOf(files: Contents): Uint8Array {
   return zipSync(Object.fromEntries(entriesOf(files)), { level: 9, mtime: new Date(2000, 0, 1, 12) });
 }
 
-/** For `unpackText`. */
+/** For `unpackText`. Not the runtime's own Brotli, whose bytes differ between runtimes. */
 export function packText(text: string): string {
-  return Buffer.from(deflateSync(Buffer.from(text), { level: 9, mem: 12 })).toString("base64");
+  const { compress } = createRequire(import.meta.url)("brotli-wasm") as { compress(bytes: Uint8Array): Uint8Array };
+  return Buffer.from(compress(Buffer.from(text))).toString("base64");
 }
 
 function entriesOf(files: Contents): [path: string, bytes: Uint8Array][] {

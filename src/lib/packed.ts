@@ -1,8 +1,8 @@
 // Text that a built file carries compressed, because few runs need it.
 
 import { Buffer } from "node:buffer";
-import { inflateRawSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 
 export function unpackText(packed: string): string {
-  return inflateRawSync(Buffer.from(packed, "base64")).toString();
+  return brotliDecompressSync(Buffer.from(packed, "base64")).toString();
 }

@@ -34,6 +34,8 @@ const EXTRAS: Record<string, string> = {
   // tmcp's page cursors and resource templates.
   "sqids": "export default undefined;",
   "uri-template-matcher": "export class UriTemplateMatcher {}",
+  // A class of its JSON-RPC library.
+  "./server-and-client": "export {};",
 };
 
 export const withoutExtras: esbuild.Plugin = {

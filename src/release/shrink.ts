@@ -30,7 +30,7 @@ export function withoutUnused(plugin: Plugin): esbuild.Plugin {
 }
 
 /** Unpacking one takes a few milliseconds, and spares every start its parsing. */
-const RARELY_LOADED = ["js-yaml", "ky", "https-proxy-agent", "ignore"];
+const RARELY_LOADED = ["js-yaml", "ky", "https-proxy-agent", "ignore", "@deepseek-ai/schemastery"];
 
 /** Adds the files of each library that it packs to `inputs`, for their licences. */
 export function packedLibraries(options: esbuild.BuildOptions, inputs: string[]): esbuild.Plugin {
