@@ -89,7 +89,7 @@ suite("plugins in DSH", (test) => {
     await chat.command('/json-schema {"type":"object"}');
     const turn = chat.say("Go");
     await until(() => stalled.requests.length);
-    assert.is(ours().length, 6);
+    assert.is(ours().length, 7);
     assert.match(model.requests.at(-1).text, "Call ask_advisor");
 
     host.patch([]);
@@ -106,7 +106,7 @@ suite("plugins in DSH", (test) => {
     await until(() => chat.command("/json-schema show"));
     await until(async () => {
       model.script.push(callTool("StructuredOutput", {}));
-      return (await chat.say("Once more")).kind === "completed" && ours().length === 6;
+      return (await chat.say("Once more")).kind === "completed" && ours().length === 7;
     });
   });
 });

@@ -102,7 +102,7 @@ suite("Deno's documented permissions", (test) => {
       async function attempt(line) {
         const client = await mcpClient(box, id, {
           command: ["sh", "-c", `${preamble}\n${line}`],
-          env: { DENO_CERT: tls.path, TYPESAFE_BASE_URL: service.url },
+          env: { HTTPS_PROXY: "", DENO_CERT: tls.path, TYPESAFE_BASE_URL: service.url },
           elicit: () => ({ action: "accept", content: { decision: "send" } }),
         });
         return await client.call(tool, args).finally(() => client.stop());

@@ -27,7 +27,9 @@ export async function openGit(
   signal: AbortSignal,
 ): Promise<Git> {
   if (!isAllowed({ name: "run" }) || !isAllowed({ name: "env" })) {
-    throw new Error("a diff needs git, and so Deno's --allow-run and --allow-env");
+    throw new Error(
+      "a diff needs git, and so Deno's --allow-run, --allow-env, --allow-sys=uid,gid and --allow-read for git's folder",
+    );
   }
   const env = { ...Object.fromEntries(INHERITED.map((name) => [name, variable(name)])), ...OFFLINE };
   const gitWith = (settings: string[]): Git => (...args) =>

@@ -8,7 +8,6 @@ import type { Host } from "../../../core/host.ts";
 import { addressOf } from "../../../core/key-rule.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
-import { readLaunchVariablesWith } from "../../../lib/environment.ts";
 import { PluginError } from "../../../lib/errors.ts";
 import { dataPathOf, PATCH, type Place, ROOT_PACKAGE, ROOT_TITLE } from "../names.ts";
 import { required } from "./context.ts";
@@ -17,7 +16,6 @@ import { createModels } from "./models.ts";
 import type { Context } from "./services.ts";
 
 export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
-  if (ctx.get("launchEnvironment")) readLaunchVariablesWith((name) => trustedVariable(ctx, name));
   return createHost(plugin, {
     harness: "dsh",
     stored: () => withoutSecrets(plugin, stored()),
@@ -52,7 +50,7 @@ export function confirmedByVariable(ctx: Context, variable: string): string[] {
 }
 
 /** Not process.env, into which DSH copies the workspace's `.env`. */
-function trustedVariable(ctx: Context, name: string): string | undefined {
+export function trustedVariable(ctx: Context, name: string): string | undefined {
   return ctx.get("launchEnvironment")?.getFrom(name, ["process", "user-env"])?.value;
 }
 

@@ -7,6 +7,7 @@ import { invoke } from "../../../core/invoke.ts";
 import { guidanceOf, packageName, type Plugin } from "../../../core/plugin.ts";
 import { RunningCalls } from "../../../core/running-calls.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
+import { readLaunchVariablesWith } from "../../../lib/environment.ts";
 import { messageOf } from "../../../lib/errors.ts";
 import { assetsOf } from "../names.ts";
 import { SECOND_COPY, TakenNames } from "../notices.ts";
@@ -14,7 +15,7 @@ import { toolCall } from "./call.ts";
 import { serveCards } from "./channel.ts";
 import { schemasOf } from "./config.ts";
 import { type Attempt, isSubagent } from "./context.ts";
-import { hostOf, placeOf } from "./host.ts";
+import { hostOf, placeOf, trustedVariable } from "./host.ts";
 import { asOnlyCopy } from "./one-copy.ts";
 import type { Context, Execution, ToolDefinition } from "./services.ts";
 import { liveSettings } from "./settings.ts";
@@ -49,6 +50,7 @@ async function mount(
   config: StoredSettings,
   attempt: Attempt,
 ): Promise<void> {
+  if (ctx.get("launchEnvironment")) readLaunchVariablesWith((name) => trustedVariable(ctx, name));
   const schemas = schemasOf(plugin.fields);
   schemas.showOnCard([]);
   const settings = await liveSettings(plugin, ctx, config, schemas, attempt);
