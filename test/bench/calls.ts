@@ -129,6 +129,7 @@ export async function benchScaling([node]) {
     entryPoints: [join(ROOT, "src/lib/redact/index.ts")],
     outfile: redactor,
     bundle: true,
+    platform: "node",
     format: "esm",
   });
   const subjects = WORKLOADS.filter(({ scales }) => scales.length > 1).map(({ id, tool, action, args }) => [
