@@ -33,8 +33,11 @@ const cachesFor = (version) =>
 
 /** Defines a test that runs a program of the model's, which newer DSH does only in a sandbox. */
 export function withPrograms(test, name, body) {
-  if (IS_OLD || process.platform !== "linux" || onPath("bwrap")) test(name, body);
-  else console.log(`Skipped "${name}": there is no bwrap on the PATH.`);
+  const skip = (reason) => console.log(`Skipped "${name}": ${reason}.`);
+  if (IS_OLD || process.platform !== "linux") test(name, body);
+  else if (!onPath("bwrap")) skip("there is no bwrap on the PATH");
+  else if (ROOT.startsWith("/tmp/")) skip("DSH's sandbox hides /tmp, and with it this clone's copy of DSH");
+  else test(name, body);
 }
 
 /** The patch row that drops a built file in. */
