@@ -7,11 +7,12 @@ import { callPlugin, claude, toolName } from "../support/claude.ts";
 import { buildFixture } from "../support/fixture.ts";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
-import { builtFile, sandbox } from "../support/sandbox.ts";
+import { builtFile, sandbox, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const SCHEMA = { type: "object", properties: { tally: { type: "integer" } }, required: ["tally"] };
 const INSTRUCTION = "It must fit this JSON Schema";
+const SUGGESTION = /relevant to this request: \\"pickle\\"/;
 const submit = (output) => callPlugin("structured-output", "StructuredOutput", { output });
 const delegate = (more) => callTool("Agent", { description: "Look", prompt: "Look around", ...more });
 /** Claude Code writes its transcript a moment late, which only a scripted model outruns. */
@@ -92,6 +93,20 @@ suite("Claude Code", (test) => {
     }
     assert.not.match(offered, /skill:manual|skill:compact|tripod-jev|Placeholder/);
     assert.not(existsSync(helper));
+  });
+
+  test("Jev guides, and suggests a skill only once that is on", async () => {
+    const jev = await jevServer();
+    const { box, host, play } = await start(["jev"], jevEnv(jev));
+    box.write("skills/pickle/SKILL.md", "---\nname: pickle\ndescription: Pickles gherkins\n---\nSteps.", host.home);
+    const turn = async () => (await play([], () => host.run(["-p", "Pickles gherkins today"]))).requests[0].text;
+    const without = await turn();
+    assert.match(without, "ask jev_recommend which");
+    assert.not.match(without, SUGGESTION);
+    assert.is(jev.requests.length, 0);
+    await box.cli("jev", ["config", "set", "suggest", "true", "--for", "claude"]);
+    // A busy machine may pass the 1.5 s after which a suggestion is given up.
+    await until(async () => SUGGESTION.test(await turn()), "a suggestion");
   });
 
   test("holds answers to /json-schema through resume and fork, and until /clear", async () => {

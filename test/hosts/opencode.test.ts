@@ -10,6 +10,7 @@ import { IDS, sandbox, shared, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const SCHEMA = '{"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}';
+const SUGGESTION = /relevant to this request: \\"invoices\\"/;
 const ADVICE = "Lock it first, and only then read it, since the other process may write.";
 
 /** Adds to every request, after our own hooks have run. */
@@ -64,6 +65,22 @@ suite("OpenCode", (test) => {
     assert.equal(offered.map(({ parameters }) => parameters.required), [["task"]]);
     assert.match(systemOf(request)[0], "<name>jev-decision</name>");
     assert.is(systemOf(request)[0].match(/Call ask_advisor for a stronger/g).length, 1);
+  });
+
+  test("Jev guides, and suggests a skill only once that is on", async () => {
+    const { box, jev, model, server } = await started();
+    async function turn() {
+      await (await server.open()).say("Reconcile quarterly invoices");
+      return model.to().at(-1).text;
+    }
+    const [before, without] = [jev.requests.length, await turn()];
+    assert.match(without, "ask jev_recommend which");
+    assert.not.match(without, SUGGESTION);
+    assert.is(jev.requests.length, before);
+    await box.cli("jev", ["config", "set", "suggest", "true", "--for", "opencode"]);
+    // A busy machine may pass the 1.5 s after which a suggestion is given up.
+    await until(async () => SUGGESTION.test(await turn()), "a suggestion");
+    await box.cli("jev", ["config", "unset", "suggest", "--for", "opencode"]);
   });
 
   test("/json-schema holds every turn, counts no preamble, and passes to a fork", async () => {
