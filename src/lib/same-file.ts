@@ -26,6 +26,6 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** The path, then each folder above it. */
-function lineageOf(path: string): string[] {
+export function lineageOf(path: string): string[] {
   return dirname(path) === path ? [path] : [path, ...lineageOf(dirname(path))];
 }

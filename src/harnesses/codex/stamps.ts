@@ -1,8 +1,9 @@
 // Texts that change whenever the files from which Codex takes its catalog do.
 
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { entriesIfAny, statIfAny } from "../../lib/optional-files.ts";
+import { lineageOf } from "../../lib/same-file.ts";
 import { codexPath } from "./names.ts";
 
 const SYSTEM_FOLDER = "/etc/codex";
@@ -14,19 +15,15 @@ const PLUGIN_DEPTH = 3;
 const MAX_FOLDERS = 2000;
 
 export function configurationStamp(workspace: string): string {
-  const folders = [codexPath(), SYSTEM_FOLDER, ...ancestorsOf(workspace).map((folder) => join(folder, ".codex"))];
+  const folders = [codexPath(), SYSTEM_FOLDER, ...lineageOf(workspace).map((folder) => join(folder, ".codex"))];
   const files = folders.map((folder) => join(folder, "config.toml"));
   return workspace + stampOf([...files, ...filesUnder(codexPath("plugins", "cache"), PLUGIN_DEPTH)]);
 }
 
 export function skillsStamp(workspace: string): string {
-  const local = ancestorsOf(workspace).flatMap((folder) => [join(folder, ".agents"), join(folder, ".codex")]);
+  const local = lineageOf(workspace).flatMap((folder) => [join(folder, ".agents"), join(folder, ".codex")]);
   const roots = new Set([codexPath(), SYSTEM_FOLDER, join(homedir(), ".agents"), ...local]);
   return stampOf([...roots].flatMap((root) => filesUnder(join(root, "skills"), MAX_SKILL_DEPTH, SKILL_FILES)));
-}
-
-function ancestorsOf(folder: string): string[] {
-  return folder === dirname(folder) ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
 }
 
 /** The nearest first: all files, or those with one of these names. */

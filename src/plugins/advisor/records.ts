@@ -1,10 +1,10 @@
 // The record of each consultation: `records/<request id>.json`, private, and on disk before anything is sent.
 
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import type { Host } from "../../core/host.ts";
+import { sha256 } from "../../lib/digest.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { hasCode } from "../../lib/files.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
@@ -38,7 +38,7 @@ export interface ConsultationRecord {
 }
 
 export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+  return sha256(JSON.stringify(parts)).slice(0, 16);
 }
 
 export function recordIds(dataDir: string): string[] {

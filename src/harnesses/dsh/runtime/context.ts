@@ -3,6 +3,7 @@
 import { PluginError } from "../../../lib/errors.ts";
 import { isObject } from "../../../lib/json.ts";
 import type { Language } from "../../../lib/language.ts";
+import { systemLanguage } from "../../../lib/system-language.ts";
 import type { Agent, Context, Services } from "./services.ts";
 
 /** Runs a step that must not stop DSH. Gives undefined, and says why on stderr, if it fails. */
@@ -33,7 +34,7 @@ export function setPageLanguage(language: Language): void {
 /** Until the user chooses, DSH follows the browser. Where no card tells us its language, the system's is the best guess. */
 export function languageOf(ctx: Context): Language {
   const locale = dshSetting(ctx, "locale", ["preference"]) ?? pageLanguage ??
-    Intl.DateTimeFormat().resolvedOptions().locale;
+    systemLanguage();
   return String(locale).startsWith("zh") ? "zh" : "en";
 }
 

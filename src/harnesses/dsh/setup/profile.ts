@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Copy } from "../../../core/copies.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import { textAt } from "../../../lib/homes.ts";
+import { objectAt } from "../../../lib/json-at.ts";
 import { isObject, type JsonObject, tryParse } from "../../../lib/json.ts";
 import { PATCH, ROOT_PACKAGE, rowIdsOf } from "../names.ts";
 import { readPatch } from "../yaml.ts";
@@ -54,17 +55,15 @@ export function copiesIn(plugin: Plugin, home: string, profile: string): Profile
 }
 
 export function hasPackage(profile: string, name: string): boolean {
-  const { dependencies } = manifestOf(profile);
-  return isObject(dependencies) && name in dependencies;
+  return name in objectAt(manifestOf(profile), "dependencies");
 }
 
 /** The packages that are switched on. */
 function bundlesOf(profile: string): unknown[] | undefined {
-  const { dsh } = manifestOf(profile);
-  return isObject(dsh) && isObject(dsh.profile) && Array.isArray(dsh.profile.bundles) ? dsh.profile.bundles : undefined;
+  const { bundles } = objectAt(manifestOf(profile), "dsh", "profile");
+  return Array.isArray(bundles) ? bundles : undefined;
 }
 
 function manifestOf(folder: string): JsonObject {
-  const manifest = tryParse(textAt(folder, "package.json"));
-  return isObject(manifest) ? manifest : {};
+  return objectAt(tryParse(textAt(folder, "package.json")));
 }
