@@ -91,6 +91,10 @@ suite("architecture", (test) => {
     assert.equal(using(/\bshell\s*:|\bexecSync\b/), []);
   });
 
+  test("no module exports a variable, since a built file's importers would not see it change", () => {
+    assert.equal(named(sources.filter(({ code }) => /^export (let|var) /m.test(code))), []);
+  });
+
   for (const id of IDS) {
     test(`${id}.mjs is small, needs no package and carries its licences`, () => {
       const code = readFileSync(builtFile(id), "utf8");

@@ -35,7 +35,7 @@ const EXTRAS: Record<string, string> = {
   "sqids": "export default undefined;",
   "uri-template-matcher": "export class UriTemplateMatcher {}",
   // A class of its JSON-RPC library.
-  "./server-and-client": "export {};",
+  "./server-and-client": "module.exports = {};",
 };
 
 export const withoutExtras: esbuild.Plugin = {

@@ -10,9 +10,10 @@ import { withLogins } from "../core/login.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
 import { lazyBuiltins, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
+import { link, splitAtRequire, UNPACKER } from "./link.ts";
 import { BUILDERS, PROJECT, ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
-import { packedLibraries, shippedIn, withoutUnused } from "./shrink.ts";
+import { withoutUnused } from "./shrink.ts";
 
 const MAX_BYTES = 400 * 1024;
 
@@ -35,22 +36,31 @@ export async function buildPlugin(folder: string): Promise<Built> {
   const source = { plugin, folder, schemas: schemasOf(plugin) };
   const assets = await Promise.all(BUILDERS.map(async ([id, { asset }]) => [id, await asset?.(source, PROJECT)]));
   const built = { version: VERSION, schemas: source.schemas, assets: Object.fromEntries(assets) };
-  const packed: string[] = [];
-  const { outputFiles, metafile } = await esbuild.build({
+  const chunks = await esbuild.build({
+    ...OPTIONS,
     stdin: {
       contents: `import plugin from ${JSON.stringify(index)};
         import { createEntry } from "./src/cli/entry.ts";
-        export default createEntry(plugin, ${JSON.stringify(built)}, import.meta);`,
+        export default (built, meta) => createEntry(plugin, built, meta);`,
       resolveDir: ROOT,
     },
-    ...OPTIONS,
-    plugins: [packedLibraries(OPTIONS, packed), withoutBuildTime, withoutUnused(plugin), ...OPTIONS.plugins],
+    entryPoints: [UNPACKER],
+    splitting: true,
+    outdir: "chunks",
+    plugins: [withoutBuildTime, withoutUnused(plugin), splitAtRequire, ...OPTIONS.plugins],
   });
-  const shipped = [...shippedIn(metafile), ...packed];
-  const code = `#!/usr/bin/env node\n${outputFiles[0]?.text}${notices(shipped)}`;
+  const module = link(chunks, "<stdin>", `${JSON.stringify(built)}, import.meta`);
+  // A template literal is slower to skim than a string.
+  const minified = await esbuild.transform(module, { minify: true, supported: { "template-literal": false } });
+  const code = `#!/usr/bin/env node\n${minified.code}${notices(shippedIn(chunks.metafile))}`;
   const size = new TextEncoder().encode(code).length;
   if (size > MAX_BYTES) throw new Error(`${plugin.id}.mjs is ${size} bytes; the limit is ${MAX_BYTES}.`);
   return { ...source, files: await folderOf(plugin, built, code) };
+}
+
+function shippedIn({ outputs }: esbuild.Metafile): string[] {
+  return Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
 }
 
 /** Each distinct licence text once, under the copyright lines of all who use it. */

@@ -6,7 +6,7 @@ import type { Harness } from "../../core/harness.ts";
 import type { Plugin } from "../../core/plugin.ts";
 import { dataPathOf, dshHome } from "./names.ts";
 
-/** esbuild's, not Node's: the one way to evaluate a bundled module both lazily and at once. */
+/** The build's, not Node's: the one way to evaluate a bundled module both lazily and at once. */
 declare const require: (path: "./runtime/config.ts") => typeof import("./runtime/config.ts");
 
 export const dsh: Harness = {

@@ -62,7 +62,6 @@ export default definePlugin({
     const output = isKnown ? outputOf(host, workspace) : undefined;
     if (output && !isOutputClaimed(host)) output.clear();
   },
-  // Not behind `import()`, which would make the bundle wrap the validator too, and parse it twice at each start.
   commands: [{
     name: "run",
     operands: ["<schema>", "-- <harness command…>"],

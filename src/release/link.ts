@@ -1,0 +1,74 @@
+// Joins esbuild's chunks into one module. A runtime parses all code that it is given, at 30 KB a millisecond, but only
+// skims text. So each chunk is kept as text, and compiled when it is first imported.
+
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import type * as esbuild from "esbuild";
+import { packText } from "../lib/archives.ts";
+
+export type Chunks = esbuild.BuildResult<{ metafile: true; write: false }>;
+
+/** Must be among the build's entry points. */
+export const UNPACKER = "src/lib/packed.ts";
+
+// Compressed, to keep the file within its limit. Unpacking takes a millisecond or two, which a start-up is spared.
+const RARE_ENTRIES = /^src\/(harnesses\/(?!.*dialect)|cli\/(?!main|call|host|file-keys))/;
+const RARE_LIBRARIES = /node_modules\/(js-yaml|ky|https-proxy-agent|ignore|@deepseek-ai\/(schemastery|cosmokit))\//;
+const LEAST_TO_PACK = 2000;
+
+// esbuild writes a chunk's imports first and its exports last, so these never look inside other code.
+const IMPORTS = /import(?:\{([^}]*)\}from)?"\.\/([^"]+)";/gy;
+const EXPORTS = /export\{([^}]*)\};?\s*$/;
+const DYNAMIC_IMPORTS = /import\("\.\/([^"]+)"\)(\.atOnce)?/g;
+
+const LOADER = `const loaded = [];
+const compile = (text) => Function("$load", "$compile", '"use strict";' + text)(load, compile);
+const load = (n) => loaded[n] ??= compile(chunks[n]) ?? {};`;
+
+/** The module's default export is what that of `entry` returns, given the code in `args`. */
+export function link({ outputFiles, metafile }: Chunks, entry: string, args: string): string {
+  assertEager(metafile);
+  const names = outputFiles.map(({ path }) => basename(path));
+  const outputs = new Map(Object.entries(metafile.outputs).map(([path, output]) => [basename(path), output]));
+  const load = (name: string): string => `$load(${names.indexOf(name)})`;
+  const chunkOf = (file: string): string => names.find((name) => outputs.get(name)!.entryPoint === file)!;
+  const chunks = outputFiles.map(({ path, text }) => {
+    const body = asFunctionBody(text, load);
+    const { entryPoint = "", inputs } = outputs.get(basename(path))!;
+    const isRare = RARE_ENTRIES.test(entryPoint) || Object.keys(inputs).some((input) => RARE_LIBRARIES.test(input));
+    const isWorthPacking = isRare && body.length > LEAST_TO_PACK;
+    return isWorthPacking ? `return $compile(${load(chunkOf(UNPACKER))}.unpackText("${packText(body)}"))` : body;
+  });
+  return `const chunks = ${JSON.stringify(chunks)};\n${LOADER}
+export default load(${names.indexOf(chunkOf(entry))}).default(${args});\n`;
+}
+
+/** esbuild fills in the exports of a module that CommonJS uses only later, when their importers have copied them. */
+function assertEager({ inputs }: esbuild.Metafile): void {
+  for (const [file, { format, imports }] of Object.entries(inputs)) {
+    const late = imports.find(({ path, kind }) =>
+      (format === "cjs" || kind === "require-call") && inputs[path]?.format === "esm"
+    );
+    if (late) throw new Error(`${file} requires the ES module ${late.path}. Import it from an ES module instead.`);
+  }
+}
+
+/** Imports become constants, which holds as long as no module assigns to what it exports. */
+function asFunctionBody(module: string, load: (name: string) => string): string {
+  return module
+    .replace(IMPORTS, (_, names = "", from) => `${names && `const{${names.replaceAll(" as ", ":")}}=`}${load(from)};`)
+    .replace(DYNAMIC_IMPORTS, (_, from, atOnce) => atOnce ? load(from) : `(async()=>${load(from)})()`)
+    .replace(EXPORTS, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`);
+}
+
+/** Gives a module that we `require` a chunk of its own, which esbuild does only for `import()`. */
+export const splitAtRequire: esbuild.Plugin = {
+  name: "split-at-require",
+  setup(build) {
+    build.onLoad({ filter: /\.c?ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("module.exports =", "export default")
+        .replace(/(?:module\.)?require(\("\.[^"]*"\))/g, "import$1.atOnce"),
+      loader: "ts",
+    }));
+  },
+};
