@@ -1,10 +1,12 @@
 // The hashes that name a file and a key.
 
-import type { Buffer } from "node:buffer";
-import { createHash, type KeyObject } from "node:crypto";
+import { Buffer } from "node:buffer";
+import type { KeyObject } from "node:crypto";
+import { sha256 as hash } from "@noble/hashes/sha2.js";
 
+/** Not `node:crypto`'s: loading that takes a quarter of the start-up. */
 export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return Buffer.from(hash(Buffer.from(content))).toString("hex");
 }
 
 export function derOf(publicKey: KeyObject): Buffer {

@@ -13,10 +13,6 @@ interface IgnoreFile {
   rules: Ignore;
 }
 
-export function isGlob(path: string): boolean {
-  return /[*?[{]/.test(path);
-}
-
 /** Paths from `root`, in order. Gives those in `folder` that match `glob`, and stops once it has more than `most`. */
 export function listFiles(root: string, folder: string, glob: string, most: number): string[] {
   // A pattern of .gitignore is a glob. Unlike a glob, it would take all that is in a folder that it matches.

@@ -1,5 +1,8 @@
 // Untrusted text made safe to show: it can neither hide characters nor break out of its frame.
 
+/** Text, since a literal's Unicode classes are worked out at every start. */
+const UNSEEN = "(?![\\n\\t])[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}\\p{Default_Ignorable_Code_Point}]";
+
 /** A Markdown code block whose fence is longer than any run of backticks inside. */
 export function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
@@ -9,10 +12,7 @@ export function fenced(text: string): string {
 
 /** Spells out control, direction and zero-width characters, which a screen would hide or obey. */
 export function visible(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
+  return text.replace(new RegExp(UNSEEN, "gu"), (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
 export function clip(text: string, length = 80): string {

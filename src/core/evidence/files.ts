@@ -1,13 +1,12 @@
-// Files, folders and globs: through the harness where it has a reader, else inside the workspace only.
+// A file as evidence: through the harness where it has a reader, else inside the workspace only.
 
 import { realpathSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { readText } from "../../lib/files.ts";
-import { isGlob, listFiles } from "../../lib/list-files.ts";
 import { statIfAny } from "../../lib/optional-files.ts";
 import { isInside } from "../../lib/same-file.ts";
 import type { FileText } from "../reader.ts";
-import { ALLOWANCE, type Excerpt, excerptOf, type LineRange, WHOLE } from "./excerpt.ts";
+import { ALLOWANCE, type Excerpt, excerptOf, type LineRange } from "./excerpt.ts";
 import type { Gathering } from "./gathering.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -35,34 +34,10 @@ async function textOf(source: string, { first, last }: LineRange, into: Gatherin
 /** A file that exists is that file, even with a name like `[id].tsx`. */
 export function namesManyFiles(source: string, workspace: string | undefined): boolean {
   if (!workspace) return false;
-  return statIfAny(resolve(workspace, source))?.isDirectory() ?? isGlob(source);
+  return statIfAny(resolve(workspace, source))?.isDirectory() ?? /[*?[{]/.test(source);
 }
 
-/** The files of a folder or glob, from the workspace. Errors are clauses. */
-export function filesNamedBy(source: string, workspace: string, most: number): string[] {
-  const parts = source.replaceAll(sep, "/").split("/");
-  // The longest start that is a folder, and then the glob.
-  const length = parts.findLastIndex((_, at) => statIfAny(resolve(workspace, parts.slice(0, at + 1).join("/")))) + 1;
-  const folder = inside(workspace, parts.slice(0, length).join("/"));
-  const paths = listFiles(realpathSync(workspace), folder, parts.slice(length).join("/") || "**", most);
-  if (paths.length === 0) throw new Error("it matches no file, or only files that .gitignore excludes");
-  if (paths.length > most) throw new Error(`it matches over ${most} files`);
-  return paths;
-}
-
-export async function addFiles(source: string, into: Gathering): Promise<void> {
-  const paths = filesNamedBy(source, into.workspace, MAX_FILES);
-  for (const path of paths) {
-    await into.admitOrNote([path], async () => {
-      const { lines } = await readFile(path, WHOLE, into);
-      into.addHeading(`==> ${JSON.stringify(path)} <==`);
-      into.add(lines);
-    });
-  }
-  if (into.leftOut.length === paths.length) throw new Error(`none of its files can be sent (${into.leftOut[0]})`);
-}
-
-function inside(workspace: string, source: string): string {
+export function inside(workspace: string, source: string): string {
   const path = realpathSync(resolve(workspace, source));
   if (!isInside(workspace, path)) throw new Error("it is outside the workspace");
   return path;

@@ -2,9 +2,8 @@
 
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import type { Call } from "../host.ts";
-import { addDiff } from "./diff.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
-import { addFiles, namesManyFiles, readFile } from "./files.ts";
+import { namesManyFiles, readFile } from "./files.ts";
 import { causeOf, Gathering, type ReadOptions } from "./gathering.ts";
 import type { Evidence } from "./schema.ts";
 
@@ -44,7 +43,8 @@ async function gather(evidence: Evidence, into: Gathering): Promise<Excerpt | vo
   const { call, door, options } = into;
   if (kind === "diff" || (kind === "file" && namesManyFiles(source, call.workspace))) {
     if (first > 1 || last < Infinity) throw new Error("a range of lines needs a single file");
-    return await (kind === "diff" ? addDiff(source, into) : addFiles(source, into));
+    const add = kind === "diff" ? (await import("./diff.ts")).addDiff : (await import("./folders.ts")).addFiles;
+    return await add(source, into);
   }
   if (kind === "file") return await into.admit([source], () => readFile(source, { first, last }, into));
   if (kind === "tool_result" && !call.reader) throw new Error("this harness does not share earlier results");

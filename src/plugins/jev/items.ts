@@ -1,6 +1,7 @@
 // The items of `jev_rank`, each as a name and a text.
 
-import { filesNamedBy, namesManyFiles } from "../../core/evidence/files.ts";
+import { namesManyFiles } from "../../core/evidence/files.ts";
+import { filesNamedBy } from "../../core/evidence/folders.ts";
 import { causeOf } from "../../core/evidence/gathering.ts";
 import { readPiece } from "../../core/evidence/read.ts";
 import type { Call } from "../../core/host.ts";

@@ -1,6 +1,7 @@
 // Paces requests that go side by side: how many at once, how many a minute, and one pause for all when told to wait.
 
 import { setMaxListeners } from "node:events";
+import { now } from "../../lib/clock.ts";
 import { Backoff } from "../../lib/http/backoff.ts";
 
 /** Under the 16 that Laya admits, and enough to reach TypeSafe's limit at its usual latency. */
@@ -38,7 +39,7 @@ export class Pace {
     let timer: NodeJS.Timeout | undefined;
 
     const stopClock = (): void => {
-      if (timer) ms -= performance.now() - startedAt;
+      if (timer) ms -= now() - startedAt;
       clearTimeout(timer);
       timer = undefined;
     };
@@ -54,7 +55,7 @@ export class Pace {
         if (!hasPlace) await this.#place(isRetry);
         hasPlace = isRetry = true;
         await this.#turn(signal);
-        startedAt = performance.now();
+        startedAt = now();
         timer = setTimeout(() => controller.abort(new DOMException("The deadline passed", "TimeoutError")), ms);
       },
       pause: (pauseMs: number): void => {
@@ -94,10 +95,10 @@ export class Pace {
     while (true) {
       await this.#backoff.wait(signal);
       if (this.#perMinute === Infinity) return;
-      const now = performance.now();
-      while (this.#sentAt.length > 0 && this.#sentAt[0]! + WINDOW_MS <= now) this.#sentAt.shift();
-      if (this.#sentAt.length < this.#perMinute) return void this.#sentAt.push(now);
-      this.#backoff.pause(this.#sentAt[0]! + WINDOW_MS - now);
+      const time = now();
+      while (this.#sentAt.length > 0 && this.#sentAt[0]! + WINDOW_MS <= time) this.#sentAt.shift();
+      if (this.#sentAt.length < this.#perMinute) return void this.#sentAt.push(time);
+      this.#backoff.pause(this.#sentAt[0]! + WINDOW_MS - time);
     }
   }
 }

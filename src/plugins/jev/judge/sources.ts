@@ -1,7 +1,8 @@
 // What `judge` is given: files, or JSON lines. Each is read only when its turn comes, so memory stays constant.
 
 import type { Readable } from "node:stream";
-import { filesNamedBy, namesManyFiles } from "../../../core/evidence/files.ts";
+import { namesManyFiles } from "../../../core/evidence/files.ts";
+import { filesNamedBy } from "../../../core/evidence/folders.ts";
 import { causeOf, Gathering } from "../../../core/evidence/gathering.ts";
 import type { Call } from "../../../core/host.ts";
 import { PluginError } from "../../../lib/errors.ts";
