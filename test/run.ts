@@ -1,8 +1,8 @@
-// Runs the test files side by side, each in a process of its own: `run.ts <unit|hosts|all> [part of a name]`.
+// Runs the test files side by side: `run.ts <unit|hosts|all> [part of a name]`.
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
 import { tryParse } from "../src/lib/json.ts";
@@ -21,9 +21,8 @@ function filesIn(folder) {
 }
 
 /** A host test's name says what it needs. Those of DSH run once on each version. */
-function jobsOf(file) {
-  if (!file.startsWith("test/hosts/")) return group === "hosts" ? [] : { file, needs: [] };
-  if (group === "unit") return [];
+function hostJobsOf(file) {
+  if (group === "unit" || !file.startsWith("test/hosts/")) return [];
   if (file.includes("upgrade")) return { file, needs: ["DSH 0.1", "DSH 0.2"] };
   if (!/dsh|browser/.test(file)) return { file, needs: ["packages", "Node 22+"] };
   return VERSIONS.map((version) => ({
@@ -33,6 +32,19 @@ function jobsOf(file) {
     // Without it only the tests of programs are skipped.
     likes: version === "0.1" ? [] : ["bubblewrap"],
   }));
+}
+
+/** These take long enough to hold up their folder. */
+const SLOW = /(signing|mcp|schema\/properties|conformance|lib\/files)\.test/;
+
+/** The unit tests of a folder share a process, since starting one costs more than most of them do. */
+function unitJobsOf(files) {
+  const jobs = new Map();
+  for (const file of files.filter((file) => group !== "hosts" && !file.startsWith("test/hosts/"))) {
+    const name = SLOW.test(file) ? file : `${dirname(file)}/`;
+    jobs.set(name, { file: name, files: [...jobs.get(name)?.files ?? [], file], needs: [] });
+  }
+  return [...jobs.values()];
 }
 
 /** A file that hangs must not hold up the rest. */
@@ -49,10 +61,10 @@ const expectedMs = (job) =>
 
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
-async function run({ file, version }) {
+async function run({ file, files = [file], version }) {
   const started = Date.now();
   const env = { ...process.env, TRIPOD_TEST_CACHE: CACHE, ...(version && { TRIPOD_DSH_VERSION: version }) };
-  const child = spawn(process.execPath, ["--import", "tsx", file], {
+  const child = spawn(process.execPath, ["--import", "tsx", "test/support/run-files.ts", ...files], {
     cwd: ROOT,
     env,
     stdio: ["ignore", "pipe", "pipe"],
@@ -76,7 +88,8 @@ async function run({ file, version }) {
   for (const line of failed ? [text] : skips) console.log(`      ${line}`);
 }
 
-const jobs = filesIn("test").filter((file) => file.includes(filter)).flatMap(jobsOf);
+const chosen = filesIn("test").filter((file) => file.includes(filter));
+const jobs = [...chosen.flatMap(hostJobsOf), ...unitJobsOf(chosen)];
 const wanted = new Set(jobs.flatMap(({ needs, likes = [] }) => [...needs, ...likes]));
 const missing = new Map([...wanted].map((host) => [host, install(host)]).filter(([, cause]) => cause));
 // The slow ones first, so that no core waits for the last of them.

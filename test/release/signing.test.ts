@@ -54,7 +54,6 @@ suite("keygen and release", (test) => {
       assert.not.match(stdout + stderr, privatePem(key).split("\n")[1]);
       return filesIn(join(root, "dist/release"), "hex");
     }
-    await build([]);
     box.write(".tripod/signing-key.pem", privatePem(key), box.home);
     const first = await release({ TRIPOD_SIGNING_KEY: "", TZ: "Pacific/Honolulu" });
     box.write(".tripod/signing-key.pem", privatePem(throwawayKey()), box.home);

@@ -1,7 +1,6 @@
 // A copy of the working tree, to build and sign in without touching the real one, or to install from by URL.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
 import { ROOT } from "../../.ci/setup.mjs";
@@ -18,7 +17,6 @@ const PARTS = [
   "src",
   "tsconfig.json",
 ];
-const TSX = createRequire(import.meta.url).resolve("tsx/cli");
 
 export function copyCheckout(box) {
   const root = join(box.root, "checkout");
@@ -33,7 +31,7 @@ export function buildableCheckout(box) {
   symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"), "junction");
   // Windows has no default folder for temporary files.
   const build = (args, env) =>
-    box.run(process.execPath, [TSX, "build.ts", ...args], { cwd: root, env: { TEMP: box.root, ...env } });
+    box.run(process.execPath, ["--import", "tsx", "build.ts", ...args], { cwd: root, env: { TEMP: box.root, ...env } });
   return { root, build };
 }
 
