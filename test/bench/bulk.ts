@@ -7,10 +7,10 @@ import { builtFile, sandbox } from "../support/sandbox.ts";
 import { certificate } from "../support/server.ts";
 import { slowLink } from "./calls.ts";
 import { figure, medians, timed, verdict } from "./measure.ts";
+import { tickets } from "./workloads.ts";
 
 const [JUDGED, RANKED, ROUNDS] = [200, 500, 3];
 const questions = { urgent: { type: "noul", instructions: "Is it urgent?" } };
-const texts = (count) => Array.from({ length: count }, (_, n) => `Ticket ${n}: the export fails on topic${n}.`);
 
 export async function benchBulk([runtime, ...flags]) {
   const box = sandbox();
@@ -32,7 +32,7 @@ export async function benchBulk([runtime, ...flags]) {
       const { code, stderr } = await box.run(runtime, [...flags, ...args], { input });
       if (code !== 0) throw new Error(stderr);
     });
-  const lines = texts(JUDGED).map((text) => JSON.stringify(text)).join("\n");
+  const lines = tickets(JUDGED).map((text) => JSON.stringify(text)).join("\n");
   const { ours, theirs } = await medians(
     {
       ours: running([builtFile("jev"), "judge", box.write("rubric.json", questions)], lines),
@@ -43,7 +43,7 @@ export async function benchBulk([runtime, ...flags]) {
   );
 
   const before = jev.requests.length;
-  const input = JSON.stringify({ question: "Is it about topic7?", items: texts(RANKED), top: 3 });
+  const input = JSON.stringify({ question: "Is it about topic7?", items: tickets(RANKED), top: 3 });
   const { rank } = await medians({ rank: running([builtFile("jev"), "call", "jev_rank"], input) }, ROUNDS, 0);
   const requests = (jev.requests.length - before) / ROUNDS;
   return [

@@ -22,6 +22,14 @@ const PEER_BIN = join(PEER, Object.values(JSON.parse(readFileSync(join(PEER, "pa
 const PEER_ENV = { TYPESAFE_API_KEY: "unused", TYPESAFE_BASE_URL: "http://127.0.0.1:9" };
 const residentMiB = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
 
+/** On Deno it uses `node:process`, as every contender does, which loads Deno's Node layer. */
+function emptyScript(box, runtimeName, rest = "") {
+  const line = runtimeName.startsWith("Deno")
+    ? 'import process from "node:process"; process.stdout.write("\\n");'
+    : "console.log();";
+  return box.write("empty.mjs", line + rest);
+}
+
 export async function benchServerStart(runtimeName, runtime) {
   const box = sandbox(PEER_ENV);
   const measuring = (start) => async () => {
@@ -37,7 +45,7 @@ export async function benchServerStart(runtimeName, runtime) {
       await client.request("tools/list");
       return client;
     });
-  const emptyFile = box.write("empty.mjs", "console.log(); setInterval(() => {}, 1000);");
+  const emptyFile = emptyScript(box, runtimeName, "setInterval(() => {}, 1000);");
   const empty = measuring(async () => {
     const started = box.start(runtime[0], [...runtime.slice(1), emptyFile]);
     await once(started.child.stdout, "data");
@@ -120,7 +128,7 @@ export async function benchFirstCall(runtimeName, runtime) {
     Object.assign(box.env, jevEnv(await jevServer({ tls })), { NODE_EXTRA_CA_CERTS: tls?.path });
     const running = timerOf(box, runtime);
     const { empty, ours, sdk } = await medians({
-      empty: running(box.write("empty.mjs", "console.log();")),
+      empty: running(emptyScript(box, runtimeName)),
       ours: running(builtFile("jev"), "call", "jev_evaluate", args),
       sdk: running(box.write("sdk.mjs", script)),
     }, ROUNDS);
@@ -151,7 +159,7 @@ export async function benchValidation(runtimeName, runtime) {
   await esbuild.build({ stdin, outfile, bundle: true, minify: true, platform: "node", format: "esm" });
   const running = timerOf(box, runtime);
   const { empty, ours, ajv } = await medians({
-    empty: running(box.write("empty.mjs", "console.log();")),
+    empty: running(emptyScript(box, runtimeName)),
     ours: running(builtFile("structured-output"), "check", ...files),
     ajv: running(outfile, ...files),
   }, ROUNDS);

@@ -19,7 +19,7 @@ const CALLS = {
       storage: { dataDir: `${process.env.HOME}/data` },
     };
     const service = await load(file, async () => (await importFile(file)).default(runtime));
-    return () => service.actions[action](args, { sessionId: "bench" });
+    return () => service.actions[action](args, { sessionId: "bench", directory: process.cwd() });
   },
   bare({ args }) {
     const agent = load("agent", () => new http.Agent({ keepAlive: true }));

@@ -1,4 +1,5 @@
 // A usual input for each tool, and the same at any multiple of its size.
+import { execFileSync } from "node:child_process";
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
@@ -6,6 +7,8 @@ export const logText = (scale) =>
   times(40 * scale, (n) => `12:00:${n % 60} worker ${n} finished job batch-${n * 7} in ${n % 90} ms, 队列正常`).join(
     "\n",
   );
+
+export const tickets = (count) => times(count, (n) => `Ticket ${n}: the export fails on topic${n}.`);
 
 export const SCHEMA = {
   type: "object",
@@ -70,6 +73,12 @@ export const WORKLOADS = [
     }),
   },
   {
+    id: "jev",
+    tool: "jev_rank",
+    action: "rank",
+    args: (scale) => ({ question: "Is it about topic7?", items: tickets(50 * scale), top: 3 }),
+  },
+  {
     id: "structured-output",
     tool: "StructuredOutput",
     action: "structured-output",
@@ -82,6 +91,27 @@ export const WORKLOADS = [
     args: (scale) => ({ question: "Why is it slow?", evidence: [{ kind: "text", text: logText(scale) }] }),
   },
 ].map((workload) => ({ scales: [1, 10], ...workload }));
+
+/** Evidence that the advisor reads itself, from a workspace that `writeEvidence` has filled. */
+export const READINGS = ["file", "diff"].map((kind) => ({
+  id: "advisor",
+  tool: "ask_advisor",
+  action: "ask-advisor",
+  label: `\`ask_advisor\`, a ${kind}`,
+  size: (scale) => logText(scale).length,
+  args: () => ({ question: "Why is it slow?", evidence: [{ kind, source: kind === "file" ? "log.txt" : undefined }] }),
+  scales: [1, 10],
+}));
+
+/** `log.txt`, as an uncommitted change. */
+export function writeEvidence(box, scale) {
+  const git = (...args) => execFileSync("git", args, { cwd: box.workspace, env: box.env, stdio: "ignore" });
+  box.write("log.txt", "");
+  git("init");
+  git("add", "log.txt");
+  git("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "--allow-empty", "-m", "Start");
+  box.write("log.txt", logText(scale));
+}
 
 export const advisorSettings = (model) => ({
   baseUrl: model.url,
