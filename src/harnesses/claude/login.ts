@@ -65,11 +65,7 @@ async function greet(child: Child, system?: string): Promise<string> {
   return `Claude Code at ${origin}${pathname.replace(/\/+$/, "")}`;
 }
 
-async function* stream(
-  endpoint: string,
-  request: ModelRequest,
-  signal: AbortSignal,
-): AsyncIterable<ModelEvent> {
+async function* stream(endpoint: string, request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
   const effort = request.thinkLeast ? "low" : request.effort;
   const prompt = request.prompt.toWellFormed();
   request.setSent?.(false);
@@ -91,11 +87,7 @@ async function* stream(
  * Whatever is switched off, Claude Code adds the user's email address, folder, system, language and output style to
  * the messages. So these are replaced whole, through its own setting for a request's body. Returns its variables.
  */
-async function confine(
-  child: Child,
-  prompt: string,
-  maxTokens: number | undefined,
-): Promise<JsonObject> {
+async function confine(child: Child, prompt: string, maxTokens: number | undefined): Promise<JsonObject> {
   const variables = async (): Promise<JsonObject> => objectAt(await child.ask("get_settings"), "effective", "env");
   const before = { ...launchEnvironment(), ...await variables() } as JsonObject;
   const body = { ...objectAt(tryParse(`${before[EXTRA_BODY]}`)), messages: [{ role: "user", content: prompt }] };

@@ -17,26 +17,14 @@ export class AppServer {
   #wake = (): void => {};
   #lastId = 0;
 
-  constructor(
-    signal: AbortSignal,
-    command = "codex",
-    surroundings?: Surroundings,
-  ) {
-    const codex = this.#process = startProgram(
-      command,
-      ["app-server"],
-      signal,
-      surroundings,
-    );
+  constructor(signal: AbortSignal, command = "codex", surroundings?: Surroundings) {
+    const codex = this.#process = startProgram(command, ["app-server"], signal, surroundings);
     const fail = (error: Error): void => {
       this.#failure ??= error;
       this.#wake();
     };
     codex.stdin.on("error", fail);
-    codex.on("error", fail).on(
-      "close",
-      () => fail(new Error("codex app-server ended without an answer")),
-    );
+    codex.on("error", fail).on("close", () => fail(new Error("codex app-server ended without an answer")));
     this.#closed = new Promise((done) => codex.on("close", () => done()));
     readLines(codex.stdout, MAX_MESSAGE_BYTES, {
       oversized: () => fail(new Error("its answer is too long")),
@@ -49,10 +37,7 @@ export class AppServer {
   }
 
   async greet(capabilities?: object): Promise<void> {
-    await this.request("initialize", {
-      clientInfo: { name: "tripod", version: "1" },
-      capabilities,
-    });
+    await this.request("initialize", { clientInfo: { name: "tripod", version: "1" }, capabilities });
     this.#send({ method: "initialized" });
   }
 
@@ -61,11 +46,7 @@ export class AppServer {
     const id = ++this.#lastId;
     this.#send({ id, method, params });
     const { error, result } = await this.#take((message) => message.id === id && !("method" in message));
-    if (error) {
-      throw new Error(`Codex refused ${method}`, {
-        cause: isObject(error) ? error.message : undefined,
-      });
-    }
+    if (error) throw new Error(`Codex refused ${method}`, { cause: isObject(error) ? error.message : undefined });
     return result;
   }
 

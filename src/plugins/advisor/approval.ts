@@ -84,11 +84,7 @@ function promptFailed(error: unknown): never {
   );
 }
 
-async function decideAlone(
-  consultation: Consultation,
-  waived: boolean,
-  call: Call<Settings>,
-): Promise<Ruling> {
+async function decideAlone(consultation: Consultation, waived: boolean, call: Call<Settings>): Promise<Ruling> {
   const { setup, draft, decision } = consultation;
   if (!stored(call, () => holdsPin(call, setup))) return { obstacle: "endpoint" };
   if (decision.mode === "always") return { by: "policy" };

@@ -12,11 +12,7 @@ import { briefQuestion, FIELD_NAMES, type Reason, REASONS, titleIn, WORDS } from
 
 const MAX_PREVIEWS = 20;
 
-export async function askUser(
-  consultation: Consultation,
-  reason: Reason | undefined,
-  user: User,
-): Promise<Approval> {
+export async function askUser(consultation: Consultation, reason: Reason | undefined, user: User): Promise<Approval> {
   const { language } = user;
   let notice: string[] = [];
   for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
@@ -49,11 +45,7 @@ export async function askUser(
   return "unanswered";
 }
 
-function warningsOf(
-  { draft, decision }: Consultation,
-  reason: Reason | undefined,
-  language: Language,
-): string[] {
+function warningsOf({ draft, decision }: Consultation, reason: Reason | undefined, language: Language): string[] {
   // Quoted, because the reviewer's words are a model's.
   const quoted = reason === "reviewer" ? ` ${JSON.stringify(clip(decision.reason ?? "", 200))}` : "";
   return [

@@ -13,12 +13,8 @@ import { RequestSchema } from "./request.ts";
 import type { Settings } from "./settings.ts";
 import { LiveAdvice, terminalUser } from "./terminal.ts";
 
-export async function ask(
-  { host, operands, options }: Invocation<Settings>,
-): Promise<Output> {
-  const files = await Promise.all(
-    [options.file ?? []].flat().map((name) => evidenceOf(String(name))),
-  );
+export async function ask({ host, operands, options }: Invocation<Settings>): Promise<Output> {
+  const files = await Promise.all([options.file ?? []].flat().map((name) => evidenceOf(String(name))));
   const request = parseArguments(RequestSchema, {
     question: operands.join(" "),
     evidence: [...(options.diff ? [{ kind: "diff" }] : []), ...files],
@@ -43,29 +39,15 @@ export async function ask(
     },
   );
   live.finish(text);
-  if (message) {
-    console.error(
-      visible(status === "ok" ? message : `Error (${status}): ${message}`),
-    );
-  }
-  if (text && process.stderr.isTTY) {
-    console.error(`\nTo go on from here, add: --follow-up ${request_id}`);
-  }
+  if (message) console.error(visible(status === "ok" ? message : `Error (${status}): ${message}`));
+  if (text && process.stderr.isTTY) console.error(`\nTo go on from here, add: --follow-up ${request_id}`);
   return { text: "", failed: status !== "ok" };
 }
 
 /** `path`, `path:40`, `path:40-90`, `path:40-`, or `-` for stdin. */
 async function evidenceOf(name: string): Promise<object> {
-  if (name === "-") {
-    return { kind: "text", text: await readStdin(MAX_MESSAGE_BYTES) };
-  }
-  const [, source, first, dash, last] = /^(.+):(\d+)(-(\d+)?)?$/.exec(name) ??
-    [];
+  if (name === "-") return { kind: "text", text: await readStdin(MAX_MESSAGE_BYTES) };
+  const [, source, first, dash, last] = /^(.+):(\d+)(-(\d+)?)?$/.exec(name) ?? [];
   if (!source || existsSync(name)) return { kind: "file", source: name };
-  return {
-    kind: "file",
-    source,
-    start_line: first,
-    end_line: dash ? last : first,
-  };
+  return { kind: "file", source, start_line: first, end_line: dash ? last : first };
 }

@@ -86,7 +86,6 @@ export class Budget {
 }
 
 function isOfThisHour(slot: string): boolean {
-  const age = Date.now() -
-    (statSync(slot, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  const age = Date.now() - (statSync(slot, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   return age > -CLOCK_SLACK_MS && age < HOUR_MS;
 }

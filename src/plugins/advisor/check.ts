@@ -9,31 +9,17 @@ import { collectReply } from "./reply.ts";
 import type { Settings } from "./settings.ts";
 
 /** Fixed, and so in no need of approval or a record. */
-const PROBE = {
-  system: "This is a connection test.",
-  prompt: "Reply with OK.",
-  maxTokens: 1024,
-  thinkLeast: true,
-};
+const PROBE = { system: "This is a connection test.", prompt: "Reply with OK.", maxTokens: 1024, thinkLeast: true };
 const LIMITS = { timeoutMs: 60_000, maxBytes: 1024 };
 
 export async function diagnose(host: Host<Settings>): Promise<Finding[]> {
-  const { advisor, key, login, settings } = await currentSetup(
-    host,
-    new AbortController().signal,
-  );
+  const { advisor, key, login, settings } = await currentSetup(host, new AbortController().signal);
   const keyText = key ? `the key from ${key.source}` : "no key, which only a local server accepts";
   const how = `${login ? "through" : "at"} ${advisor.service.endpoint} with ${login ? "its own login" : keyText}`;
-  return [{
-    ok: true,
-    text: `Asks ${advisor.model} ${how}; approvalMode is ${settings.approvalMode}.`,
-  }];
+  return [{ ok: true, text: `Asks ${advisor.model} ${how}; approvalMode is ${settings.approvalMode}.` }];
 }
 
-export async function checkOnline(
-  host: Host<Settings>,
-  signal: AbortSignal,
-): Promise<string> {
+export async function checkOnline(host: Host<Settings>, signal: AbortSignal): Promise<string> {
   const { advisor, login } = await currentSetup(host, signal);
   if (login?.onlyInside) return `${advisor.model} was not asked, since only ${login.title} itself can reach it.`;
   const started = performance.now();

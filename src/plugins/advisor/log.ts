@@ -22,92 +22,51 @@ interface Listing {
   unreadable: string[];
 }
 
-export function log(
-  id: string | undefined,
-  { json, since, all }: OptionValues,
-  dataDirs: string[],
-): string {
+export function log(id: string | undefined, { json, since, all }: OptionValues, dataDirs: string[]): string {
   if (id) {
     const record = find(id, dataDirs);
-    const [entry, request, advice] = [
-      entryOf(record),
-      record.text,
-      record.result.text,
-    ];
+    const [entry, request, advice] = [entryOf(record), record.text, record.result.text];
     if (json) return toJson({ ...entry, request, advice });
     // A record holds models' text, which must not steer the terminal.
-    return visible(
-      `${toJson(entry)}\n\n# Request\n\n${request}\n\n# Advice\n\n${advice || "(none)"}`,
-    );
+    return visible(`${toJson(entry)}\n\n# Request\n\n${request}\n\n# Advice\n\n${advice || "(none)"}`);
   }
   const from = typeof since === "string" ? timeOf(since) : undefined;
-  const listing = list(
-    dataDirs,
-    from ?? -Infinity,
-    all || from !== undefined ? Infinity : NEWEST,
-  );
-  return json ? toJson(listing) : visible(
-    tableOf(listing) || `No consultations in ${dataDirs.join(" or ")}.`,
-  );
+  const listing = list(dataDirs, from ?? -Infinity, all || from !== undefined ? Infinity : NEWEST);
+  return json ? toJson(listing) : visible(tableOf(listing) || `No consultations in ${dataDirs.join(" or ")}.`);
 }
 
 export function prune(days: string, dataDirs: string[]): string {
-  if (!/^\d+$/.test(days)) {
-    throw new UsageError(
-      "Give a whole number of days to keep, as in: prune 30.",
-    );
-  }
+  if (!/^\d+$/.test(days)) throw new UsageError("Give a whole number of days to keep, as in: prune 30.");
   const cutoff = Date.now() - Number(days) * UNIT_MS.d;
   let deleted = 0;
   const unreadable: string[] = [];
   for (const dataDir of dataDirs) {
     for (const id of recordIds(dataDir)) {
       const record = readRecord(dataDir, id);
-      if (record === "unreadable") {
-        unreadable.push(
-          `Kept, since it cannot be read: ${recordPath(dataDir, id)}`,
-        );
-      }
-      if (
-        typeof record !== "object" || !(Date.parse(record.created) < cutoff) ||
-        isUnderWay(record)
-      ) continue;
+      if (record === "unreadable") unreadable.push(`Kept, since it cannot be read: ${recordPath(dataDir, id)}`);
+      if (typeof record !== "object" || !(Date.parse(record.created) < cutoff) || isUnderWay(record)) continue;
       removeFile(previewPath(dataDir, id));
       removeFile(recordPath(dataDir, id));
       deleted++;
     }
   }
-  return [
-    `Deleted ${counted(deleted, "record")} older than ${counted(Number(days), "day")}.`,
-    ...unreadable,
-  ].join(
+  return [`Deleted ${counted(deleted, "record")} older than ${counted(Number(days), "day")}.`, ...unreadable].join(
     "\n",
   );
 }
 
 function find(id: string, dataDirs: string[]): ConsultationRecord {
-  const record = dataDirs.map((dataDir) => readRecord(dataDir, id)).find((
-    record,
-  ) => typeof record === "object");
+  const record = dataDirs.map((dataDir) => readRecord(dataDir, id)).find((record) => typeof record === "object");
   if (record) return record;
-  throw new PluginError(
-    "unknown_request",
-    "There is no readable record with that id. Run log to list them.",
-  );
+  throw new PluginError("unknown_request", "There is no readable record with that id. Run log to list them.");
 }
 
 function timeOf(since: string): number {
   const [, count, unit] = /^(\d+)([mhdw])$/.exec(since) ?? [];
-  if (unit) {
-    return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
-  }
+  if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
   // `Date.parse` alone makes a year of any number.
   const time = /^\d{4}-\d\d-\d\d/.test(since) ? Date.parse(since) : NaN;
-  if (Number.isNaN(time)) {
-    throw new UsageError(
-      "--since takes an age (30m, 12h, 7d, 2w) or a date (2027-01-31).",
-    );
-  }
+  if (Number.isNaN(time)) throw new UsageError("--since takes an age (30m, 12h, 7d, 2w) or a date (2027-01-31).");
   return time;
 }
 
@@ -125,17 +84,10 @@ function list(dataDirs: string[], from: number, most: number): Listing {
   for (const { dataDir, id } of files.slice(0, most)) {
     const record = readRecord(dataDir, id);
     if (record === "unreadable") unreadable.push(recordPath(dataDir, id));
-    else if (record && Date.parse(record.created) >= from) {
-      consultations.push(entryOf(record));
-    }
+    else if (record && Date.parse(record.created) >= from) consultations.push(entryOf(record));
   }
   consultations.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
-  return {
-    consultations,
-    totals: totalsOf(consultations),
-    older: Math.max(0, files.length - most),
-    unreadable,
-  };
+  return { consultations, totals: totalsOf(consultations), older: Math.max(0, files.length - most), unreadable };
 }
 
 function entryOf(record: ConsultationRecord) {
@@ -156,23 +108,12 @@ function entryOf(record: ConsultationRecord) {
     status: "waiting",
     message: stage === "deciding" ? "It is waiting for approval." : "It was sent, and is waiting for the advice.",
   };
-  return {
-    created,
-    harness,
-    project,
-    endpoint,
-    duration_ms,
-    question,
-    ...result,
-    ...open,
-  };
+  return { created, harness, project, endpoint, duration_ms, question, ...result, ...open };
 }
 
 /** The reviewer's tokens are paid for too. */
 function totalsOf(entries: Entry[]) {
-  const usages = entries.flatMap((
-    { usage, approval },
-  ) => [usage, approval?.reviewer?.usage]);
+  const usages = entries.flatMap(({ usage, approval }) => [usage, approval?.reviewer?.usage]);
   const sum = (values: (number | undefined)[]): number => values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
   const costs = usages.flatMap((usage) => usage?.cost ?? []);
   return {
@@ -206,18 +147,13 @@ const COLUMNS: Record<string, (entry: Entry) => string | number | undefined> = {
   "Question": ({ question }) => clip(question, 60),
 };
 
-function tableOf(
-  { consultations, totals, older, unreadable }: Listing,
-): string {
+function tableOf({ consultations, totals, older, unreadable }: Listing): string {
   const faults = unreadable.map((path) => `unreadable: ${path}`);
   if (consultations.length === 0) return faults.join("\n");
   const cellsOf = (entry: Entry): string[] =>
     Object.values(COLUMNS).map((cell) => String(cell(entry) ?? "-").replace(/\s+/g, " "));
   const rows = [Object.keys(COLUMNS), ...consultations.map(cellsOf)];
-  const widths = rows.reduce(
-    (most, row) => row.map((cell, n) => Math.max(cell.length, most[n] ?? 0)),
-    [0],
-  );
+  const widths = rows.reduce((most, row) => row.map((cell, n) => Math.max(cell.length, most[n] ?? 0)), [0]);
   return [
     ...rows.map((row) => row.map((cell, n) => cell.padEnd(widths[n]!)).join("  ").trimEnd()),
     ...faults,

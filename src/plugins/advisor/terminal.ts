@@ -14,14 +14,8 @@ export function terminalUser(signal: AbortSignal): User | undefined {
     language: "en",
     async approve({ question, facts, text }) {
       // The facts last, where a long text cannot push them out of sight.
-      process.stderr.write(
-        `${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `,
-      );
-      const lines = createInterface({
-        input: process.stdin,
-        terminal: false,
-        signal,
-      });
+      process.stderr.write(`${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `);
+      const lines = createInterface({ input: process.stdin, terminal: false, signal });
       for await (const line of lines) {
         lines.close();
         return /^y(es)?$/i.test(line.trim()) ? "send" : "deny";
@@ -68,9 +62,7 @@ export class LiveAdvice {
     // What looked like advice may turn out to have been reasoning.
     const rest = advice.startsWith(this.#shown) ? advice.slice(this.#shown.length) : `\n\n---\n\n${advice}`;
     const ending = (advice || this.#shown) && !advice.endsWith("\n") ? "\n" : "";
-    process.stdout.write(
-      (process.stdout.isTTY ? visible(rest) : rest) + ending,
-    );
+    process.stdout.write((process.stdout.isTTY ? visible(rest) : rest) + ending);
   }
 
   #stopWaiting(): void {

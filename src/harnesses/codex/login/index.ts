@@ -18,27 +18,15 @@ export async function openLogin(signal: AbortSignal): Promise<ModelService> {
   };
 }
 
-async function* stream(
-  provider: Provider,
-  asked: ModelRequest,
-  signal: AbortSignal,
-): AsyncIterable<ModelEvent> {
+async function* stream(provider: Provider, asked: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
   asked.setSent?.(false);
   const home = new PrivateHome();
   const done = new AbortController();
   let server: AppServer | undefined;
   try {
     const models = await home.furnish(provider, signal);
-    const request = {
-      ...asked,
-      prompt: asked.prompt.toWellFormed(),
-      effort: effortOf(asked, models),
-    };
-    server = new AppServer(
-      AbortSignal.any([signal, done.signal]),
-      "codex",
-      home.surroundings,
-    );
+    const request = { ...asked, prompt: asked.prompt.toWellFormed(), effort: effortOf(asked, models) };
+    server = new AppServer(AbortSignal.any([signal, done.signal]), "codex", home.surroundings);
     await server.greet({ experimentalApi: true });
     await rehearse(server, provider.table.name, request);
     const thread = await startThread(server, provider.table, request);
@@ -57,10 +45,7 @@ async function* stream(
   }
 }
 
-function effortOf(
-  { model, effort, thinkLeast }: ModelRequest,
-  models: Models,
-): string | undefined {
+function effortOf({ model, effort, thinkLeast }: ModelRequest, models: Models): string | undefined {
   return thinkLeast
     ? models.find(({ slug }) => slug === model)?.supported_reasoning_levels[0]
       ?.effort
@@ -70,14 +55,6 @@ function effortOf(
 function describe(error: unknown, provider: Provider): string {
   const words = [messageOf(error), (error as Error).cause].filter((part) => typeof part === "string").join(": ");
   // A refusal of the key tends to quote a part of it.
-  if (/\bstatus 401\b/.test(words)) {
-    return "Codex's login or key was refused (HTTP 401)";
-  }
-  return clip(
-    secretsOf(provider).reduce(
-      (rest, secret) => rest.replaceAll(secret, "[REDACTED]"),
-      words,
-    ),
-    400,
-  );
+  if (/\bstatus 401\b/.test(words)) return "Codex's login or key was refused (HTTP 401)";
+  return clip(secretsOf(provider).reduce((rest, secret) => rest.replaceAll(secret, "[REDACTED]"), words), 400);
 }

@@ -34,9 +34,7 @@ const FEATURES_OFF = [
 ];
 
 const SETTINGS = {
-  ...Object.fromEntries(
-    FEATURES_OFF.map((name) => [`features.${name}`, false]),
-  ),
+  ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
   "agents.enabled": false,
   "analytics.enabled": false,
   "check_for_update_on_startup": false,
@@ -63,12 +61,7 @@ const WITHOUT_TOOLS = {
 
 const Catalog = v.object({
   models: v.array(
-    v.looseObject({
-      slug: v.string(),
-      supported_reasoning_levels: v.array(
-        v.looseObject({ effort: v.string() }),
-      ),
-    }),
+    v.looseObject({ slug: v.string(), supported_reasoning_levels: v.array(v.looseObject({ effort: v.string() })) }),
   ),
 });
 export type Models = v.InferOutput<typeof Catalog>["models"];
@@ -84,35 +77,17 @@ export class PrivateHome {
   get surroundings(): Surroundings {
     const home = this.#path;
     // The rehearsal must not go through a proxy.
-    const direct = [process.env.no_proxy ?? process.env.NO_PROXY, "127.0.0.1"]
-      .filter(Boolean).join(",");
-    const homes = {
-      HOME: home,
-      USERPROFILE: home,
-      CODEX_HOME: home,
-      CODEX_SQLITE_HOME: home,
-    };
+    const direct = [process.env.no_proxy ?? process.env.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
+    const homes = { HOME: home, USERPROFILE: home, CODEX_HOME: home, CODEX_SQLITE_HOME: home };
     return { cwd: home, env: { ...homes, NO_PROXY: direct, no_proxy: direct } };
   }
 
   /** Returns the models that this Codex knows. */
-  async furnish(
-    { table, accountUrl }: Provider,
-    signal: AbortSignal,
-  ): Promise<Models> {
+  async furnish({ table, accountUrl }: Provider, signal: AbortSignal): Promise<Models> {
     const models = await this.#bundledModels(signal);
     const catalog = join(this.#path, "models.json");
-    writeFileSync(
-      catalog,
-      JSON.stringify({
-        models: models.map((model) => ({ ...model, ...WITHOUT_TOOLS })),
-      }),
-    );
-    const settings = {
-      ...SETTINGS,
-      model_catalog_json: catalog,
-      ...(accountUrl && { chatgpt_base_url: accountUrl }),
-    };
+    writeFileSync(catalog, JSON.stringify({ models: models.map((model) => ({ ...model, ...WITHOUT_TOOLS })) }));
+    const settings = { ...SETTINGS, model_catalog_json: catalog, ...(accountUrl && { chatgpt_base_url: accountUrl }) };
     // These JSON values are TOML too.
     const lines = Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
     writeFileSync(join(this.#path, "config.toml"), lines.join(""));
@@ -120,12 +95,8 @@ export class PrivateHome {
     // Never a copy: renewing a token spends the old one, so the new one must reach the user's file.
     // Windows keeps symbolic links for administrators.
     const link = process.platform === "win32" ? linkSync : symlinkSync;
-    for (
-      const name of table.requires_openai_auth ? [".env", "auth.json"] : [".env"]
-    ) {
-      if (existsSync(codexPath(name))) {
-        link(codexPath(name), join(this.#path, name));
-      }
+    for (const name of table.requires_openai_auth ? [".env", "auth.json"] : [".env"]) {
+      if (existsSync(codexPath(name))) link(codexPath(name), join(this.#path, name));
     }
     return models;
   }
@@ -140,20 +111,13 @@ export class PrivateHome {
   };
 
   async #bundledModels(signal: AbortSignal): Promise<Models> {
-    const codex = startProgram(
-      "codex",
-      ["debug", "models", "--bundled"],
-      signal,
-      this.surroundings,
-    );
+    const codex = startProgram("codex", ["debug", "models", "--bundled"], signal, this.surroundings);
     codex.stdin.end();
     let output = "";
     codex.stdout.setEncoding("utf8").on("data", (text) => output += text);
     await new Promise((done, fail) => codex.on("close", done).on("error", fail));
     const catalog = v.safeParse(Catalog, tryParse(output));
     if (catalog.success) return catalog.output.models;
-    throw new Error(
-      "this version of Codex does not list its models, so their tools cannot be turned off",
-    );
+    throw new Error("this version of Codex does not list its models, so their tools cannot be turned off");
   }
 }

@@ -44,37 +44,21 @@ let known: { file: string; configuration: Configuration } | undefined;
 
 export async function findProvider(signal: AbortSignal): Promise<Provider> {
   const configuration = await readConfiguration(signal);
-  const {
-    model_provider: id,
-    model_providers: tables,
-    cli_auth_credentials_store: store,
-  } = configuration;
+  const { model_provider: id, model_providers: tables, cli_auth_credentials_store: store } = configuration;
   const table = id === "openai" ? builtInTable(configuration) : tables[id];
   if (!table || !(table.base_url || table.requires_openai_auth)) {
-    throw new Error(
-      `its provider ${id} names no base_url, so the destination cannot be shown`,
-    );
+    throw new Error(`its provider ${id} names no base_url, so the destination cannot be shown`);
   }
   if (table.env_key) assertKeyArrives(table.env_key);
-  else if (table.requires_openai_auth && !table.experimental_bearer_token) {
-    assertLoginIsFile(store);
-  }
+  else if (table.requires_openai_auth && !table.experimental_bearer_token) assertLoginIsFile(store);
   const base_url = table.base_url ?? (isChatGptLogin() ? CHATGPT_URL : API_URL);
-  if (!URL.canParse(base_url)) {
-    throw new Error(`the base_url of its provider ${id} is not a URL`);
-  }
-  return {
-    table: { ...table, base_url },
-    accountUrl: configuration.chatgpt_base_url ?? undefined,
-  };
+  if (!URL.canParse(base_url)) throw new Error(`the base_url of its provider ${id} is not a URL`);
+  return { table: { ...table, base_url }, accountUrl: configuration.chatgpt_base_url ?? undefined };
 }
 
 /** Each word that may be a credential of this provider, for keeping it out of a message. */
 export function secretsOf({ table }: Provider): string[] {
-  const variables = [
-    table.env_key ?? "",
-    ...Object.values(table.env_http_headers ?? {}),
-  ];
+  const variables = [table.env_key ?? "", ...Object.values(table.env_http_headers ?? {})];
   return [
     textAt(codexPath("auth.json")),
     textAt(codexPath(".env")).replace(/^[^=\n]*=/gm, ""),
@@ -89,16 +73,10 @@ async function readConfiguration(signal: AbortSignal): Promise<Configuration> {
   const file = codexPath() + textAt(codexPath("config.toml"));
   if (known?.file === file) return known.configuration;
   const reply = await askCodex("config/read", {}, signal).catch((error) => {
-    throw new Error(
-      `it could not be asked (${messageOf(error)}). Check that \`codex\` starts`,
-    );
+    throw new Error(`it could not be asked (${messageOf(error)}). Check that \`codex\` starts`);
   });
   const parsed = v.safeParse(v.object({ config: Configuration }), reply);
-  if (!parsed.success) {
-    throw new Error(
-      "this version describes its providers in a way that is not known",
-    );
-  }
+  if (!parsed.success) throw new Error("this version describes its providers in a way that is not known");
   known = { file, configuration: parsed.output.config };
   return known.configuration;
 }
@@ -109,10 +87,7 @@ function builtInTable({ openai_base_url }: Configuration): Table {
     name: "OpenAI",
     base_url: openai_base_url,
     requires_openai_auth: true,
-    env_http_headers: {
-      "OpenAI-Organization": "OPENAI_ORGANIZATION",
-      "OpenAI-Project": "OPENAI_PROJECT",
-    },
+    env_http_headers: { "OpenAI-Organization": "OPENAI_ORGANIZATION", "OpenAI-Project": "OPENAI_PROJECT" },
   };
 }
 
@@ -129,9 +104,7 @@ function assertKeyArrives(variable: string): void {
 
 function assertLoginIsFile(store: string): void {
   const hasFile = textAt(codexPath("auth.json")) !== "";
-  if (store === "file" && !hasFile) {
-    throw new Error("it is not signed in. Run `codex login`");
-  }
+  if (store === "file" && !hasFile) throw new Error("it is not signed in. Run `codex login`");
   // With "auto", the file is there only where the keyring failed.
   if (store === "file" || (store === "auto" && hasFile)) return;
   throw new Error(

@@ -18,31 +18,19 @@ const Body = v.object({
   input: v.array(v.variant("type", [
     v.object({ type: v.literal("additional_tools"), tools: NoTools }),
     v.object({ type: v.literal("configuration_update"), reasoning: v.strictObject({ effort: v.string() }) }),
-    v.object({
-      type: v.literal("message"),
-      content: v.array(v.object({ text: v.string() })),
-    }),
+    v.object({ type: v.literal("message"), content: v.array(v.object({ text: v.string() })) }),
   ])),
 });
 
 const EMPTY_REPLY = `data: ${JSON.stringify({ type: "response.completed", response: { id: "rehearsal" } })}\n\n`;
 
 /** Throws unless Codex would send the request's own two texts, and no tool. */
-export async function rehearse(
-  server: AppServer,
-  name: unknown,
-  request: ModelRequest,
-): Promise<void> {
+export async function rehearse(server: AppServer, name: unknown, request: ModelRequest): Promise<void> {
   const path = `/${crypto.randomUUID()}`;
   const bodies: string[] = [];
   const listener = createServer(async (incoming, response) => {
-    if (incoming.url === `${path}/responses`) {
-      bodies.push(await text(incoming).catch(() => ""));
-    }
-    response.writeHead(200, {
-      "content-type": "text/event-stream",
-      connection: "close",
-    }).end(EMPTY_REPLY);
+    if (incoming.url === `${path}/responses`) bodies.push(await text(incoming).catch(() => ""));
+    response.writeHead(200, { "content-type": "text/event-stream", connection: "close" }).end(EMPTY_REPLY);
   });
   try {
     await once(listener.listen(0, "127.0.0.1"), "listening");
@@ -61,10 +49,7 @@ export async function rehearse(
   }
 }
 
-export function holdsOnly(
-  body: string,
-  { system, prompt }: Pick<ModelRequest, "system" | "prompt">,
-): boolean {
+export function holdsOnly(body: string, { system, prompt }: Pick<ModelRequest, "system" | "prompt">): boolean {
   const parsed = v.safeParse(Body, tryParse(body));
   if (!parsed.success) return false;
   const { instructions, input } = parsed.output;

@@ -10,24 +10,9 @@ const Notification = v.object({
   params: v.object({
     threadId: v.string(),
     delta: v.optional(v.string()),
-    item: v.optional(
-      v.object({
-        type: v.string(),
-        text: v.nullish(v.string()),
-        phase: v.nullish(v.string()),
-      }),
-    ),
-    tokenUsage: v.optional(
-      v.object({
-        total: v.object({ inputTokens: v.number(), outputTokens: v.number() }),
-      }),
-    ),
-    turn: v.optional(
-      v.object({
-        status: v.string(),
-        error: v.nullish(v.object({ message: v.string() })),
-      }),
-    ),
+    item: v.optional(v.object({ type: v.string(), text: v.nullish(v.string()), phase: v.nullish(v.string()) })),
+    tokenUsage: v.optional(v.object({ total: v.object({ inputTokens: v.number(), outputTokens: v.number() }) })),
+    turn: v.optional(v.object({ status: v.string(), error: v.nullish(v.object({ message: v.string() })) })),
   }),
 });
 
@@ -35,28 +20,14 @@ const Notification = v.object({
 const IDLE_MS = 24 * 3_600_000;
 
 /** Returns the thread's id. Sends nothing to `provider`. */
-export async function startThread(
-  server: AppServer,
-  provider: object,
-  request: ModelRequest,
-): Promise<string> {
-  const once = {
-    request_max_retries: 0,
-    stream_max_retries: 0,
-    supports_websockets: false,
-  };
+export async function startThread(server: AppServer, provider: object, request: ModelRequest): Promise<string> {
+  const once = { request_max_retries: 0, stream_max_retries: 0, supports_websockets: false };
   // TOML has no null.
-  const table = JSON.parse(
-    JSON.stringify(provider, (_key, value) => value ?? undefined),
-  );
+  const table = JSON.parse(JSON.stringify(provider, (_key, value) => value ?? undefined));
   const started = await server.request("thread/start", {
     model: request.model,
     modelProvider: "tripod",
-    config: {
-      model_providers: {
-        tripod: { ...table, ...once, stream_idle_timeout_ms: IDLE_MS },
-      },
-    },
+    config: { model_providers: { tripod: { ...table, ...once, stream_idle_timeout_ms: IDLE_MS } } },
     baseInstructions: request.system,
     ephemeral: true,
     // With none, there is no file or shell for a tool to reach.
@@ -67,22 +38,11 @@ export async function startThread(
   return v.parse(Thread, started).thread.id;
 }
 
-export async function startTurn(
-  server: AppServer,
-  threadId: string,
-  { prompt, effort }: ModelRequest,
-): Promise<void> {
-  await server.request("turn/start", {
-    threadId,
-    input: [{ type: "text", text: prompt }],
-    effort,
-  });
+export async function startTurn(server: AppServer, threadId: string, { prompt, effort }: ModelRequest): Promise<void> {
+  await server.request("turn/start", { threadId, input: [{ type: "text", text: prompt }], effort });
 }
 
-export async function* eventsOf(
-  server: AppServer,
-  threadId: string,
-): AsyncIterable<ModelEvent> {
+export async function* eventsOf(server: AppServer, threadId: string): AsyncIterable<ModelEvent> {
   let isCommentary = false;
   let streamed = "";
   while (true) {
@@ -90,9 +50,7 @@ export async function* eventsOf(
     if (!parsed.success || parsed.output.params.threadId !== threadId) continue;
     const { method, params: { delta, item, tokenUsage, turn } } = parsed.output;
     if (item?.type === "reasoning") yield { type: "thinking" };
-    if (item?.type === "agentMessage") {
-      isCommentary = item.phase === "commentary";
-    }
+    if (item?.type === "agentMessage") isCommentary = item.phase === "commentary";
     if (method === "item/agentMessage/delta" && delta && !isCommentary) {
       streamed += delta;
       yield { type: "text", text: delta };
@@ -107,16 +65,11 @@ export async function* eventsOf(
       const { inputTokens: input_tokens, outputTokens: output_tokens } = tokenUsage.total;
       yield { type: "usage", usage: { input_tokens, output_tokens } };
     }
-    if (method === "turn/completed" && turn) {
-      return yield endOf(turn.status, turn.error?.message);
-    }
+    if (method === "turn/completed" && turn) return yield endOf(turn.status, turn.error?.message);
   }
 }
 
-function endOf(
-  status: string,
-  failure = `the turn ended as ${status}`,
-): ModelEvent {
+function endOf(status: string, failure = `the turn ended as ${status}`): ModelEvent {
   if (status === "completed") return { type: "end", cutShort: false };
   const ending = endingFor(/Incomplete response.*reason: (\w+)/.exec(failure)?.[1] ?? "");
   if (ending) return ending;
