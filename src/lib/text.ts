@@ -18,3 +18,7 @@ export function visible(text: string): string {
 export function clip(text: string, length = 80): string {
   return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

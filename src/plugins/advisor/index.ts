@@ -67,7 +67,7 @@ Only the advice goes to stdout. Approval takes a terminal: piped input gives non
     operands: ["<days>"],
     summary: "Delete the records that are older than that, in every harness.",
     run: async ({ operands: [days = ""], allDataDirs }) => ({
-      text: (await import("./log.ts")).prune(days, await allDataDirs()),
+      text: (await import("./prune.ts")).prune(days, await allDataDirs()),
     }),
   }],
   describeSetup: async (host) => (await import("./setup-report.ts")).describeSetup(host),

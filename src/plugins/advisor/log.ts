@@ -1,26 +1,14 @@
-// `log` and `prune`, over the records of every harness.
+// `log`: the records as a table or as JSON.
 
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { OptionValues } from "../../core/command.ts";
 import { PluginError, UsageError } from "../../lib/errors.ts";
-import { removeFile } from "../../lib/files.ts";
-import { clip, visible } from "../../lib/text.ts";
-import { type ConsultationRecord, isUnderWay, previewPath, readRecord, recordIds, recordPath } from "./records.ts";
+import { clip, counted, visible } from "../../lib/text.ts";
+import { type Entry, entryOf, list, type Listing, rounded } from "./listing.ts";
+import { type ConsultationRecord, DAY_MS, readRecord } from "./records.ts";
 
 const NEWEST = 50;
-const UNIT_MS = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-/** A record with its result's fields beside its own, and without the two long texts. */
-type Entry = ReturnType<typeof entryOf>;
-
-interface Listing {
-  consultations: Entry[];
-  totals: ReturnType<typeof totalsOf>;
-  /** How many older records were left out. */
-  older: number;
-  unreadable: string[];
-}
+const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
 export function log(id: string | undefined, { json, since, all }: OptionValues, dataDirs: string[]): string {
   if (id) {
@@ -33,26 +21,6 @@ export function log(id: string | undefined, { json, since, all }: OptionValues, 
   const from = typeof since === "string" ? timeOf(since) : undefined;
   const listing = list(dataDirs, from ?? -Infinity, all || from !== undefined ? Infinity : NEWEST);
   return json ? toJson(listing) : visible(tableOf(listing) || `No consultations in ${dataDirs.join(" or ")}.`);
-}
-
-export function prune(days: string, dataDirs: string[]): string {
-  if (!/^\d+$/.test(days)) throw new UsageError("Give a whole number of days to keep, as in: prune 30.");
-  const cutoff = Date.now() - Number(days) * UNIT_MS.d;
-  let deleted = 0;
-  const unreadable: string[] = [];
-  for (const dataDir of dataDirs) {
-    for (const id of recordIds(dataDir)) {
-      const record = readRecord(dataDir, id);
-      if (record === "unreadable") unreadable.push(`Kept, since it cannot be read: ${recordPath(dataDir, id)}`);
-      if (typeof record !== "object" || !(Date.parse(record.created) < cutoff) || isUnderWay(record)) continue;
-      removeFile(previewPath(dataDir, id));
-      removeFile(recordPath(dataDir, id));
-      deleted++;
-    }
-  }
-  return [`Deleted ${counted(deleted, "record")} older than ${counted(Number(days), "day")}.`, ...unreadable].join(
-    "\n",
-  );
 }
 
 function find(id: string, dataDirs: string[]): ConsultationRecord {
@@ -68,67 +36,6 @@ function timeOf(since: string): number {
   const time = /^\d{4}-\d\d-\d\d/.test(since) ? Date.parse(since) : NaN;
   if (Number.isNaN(time)) throw new UsageError("--since takes an age (30m, 12h, 7d, 2w) or a date (2027-01-31).");
   return time;
-}
-
-/** Opens only the files that it may list: none was last written before its record was created. */
-function list(dataDirs: string[], from: number, most: number): Listing {
-  const files = dataDirs.flatMap((dataDir) =>
-    recordIds(dataDir).map((id) => {
-      const written = statSync(recordPath(dataDir, id), { throwIfNoEntry: false })?.mtimeMs ??
-        0;
-      return { dataDir, id, written };
-    })
-  ).filter(({ written }) => written >= from).sort((a, b) => b.written - a.written);
-  const consultations: Entry[] = [];
-  const unreadable: string[] = [];
-  for (const { dataDir, id } of files.slice(0, most)) {
-    const record = readRecord(dataDir, id);
-    if (record === "unreadable") unreadable.push(recordPath(dataDir, id));
-    else if (record && Date.parse(record.created) >= from) consultations.push(entryOf(record));
-  }
-  consultations.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
-  return { consultations, totals: totalsOf(consultations), older: Math.max(0, files.length - most), unreadable };
-}
-
-function entryOf(record: ConsultationRecord) {
-  const {
-    created,
-    harness,
-    project,
-    endpoint,
-    duration_ms,
-    stage,
-    text,
-    result: { text: _advice, ...result },
-  } = record;
-  const question = [...text.matchAll(/^## Question\n`+\n(.*)/gm)].at(-1)?.[1] ??
-    "";
-  // The stored result is what stays true if the process dies.
-  const open = isUnderWay(record) && {
-    status: "waiting",
-    message: stage === "deciding" ? "It is waiting for approval." : "It was sent, and is waiting for the advice.",
-  };
-  return { created, harness, project, endpoint, duration_ms, question, ...result, ...open };
-}
-
-/** The reviewer's tokens are paid for too. */
-function totalsOf(entries: Entry[]) {
-  const usages = entries.flatMap(({ usage, approval }) => [usage, approval?.reviewer?.usage]);
-  const sum = (values: (number | undefined)[]): number => values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
-  const costs = usages.flatMap((usage) => usage?.cost ?? []);
-  return {
-    consultations: entries.length,
-    answered: entries.filter(({ status }) => status === "ok").length,
-    input_tokens: sum(usages.map((usage) => usage?.input_tokens)),
-    output_tokens: sum(usages.map((usage) => usage?.output_tokens)),
-    cost: costs.length > 0 ? rounded(sum(costs)) : undefined,
-    duration_ms: sum(entries.map(({ duration_ms }) => duration_ms)),
-  };
-}
-
-/** Without the noise that adding fractions leaves. */
-function rounded(cost: number): number {
-  return Number(cost.toPrecision(12));
 }
 
 const COLUMNS: Record<string, (entry: Entry) => string | number | undefined> = {
@@ -158,14 +65,10 @@ function tableOf({ consultations, totals, older, unreadable }: Listing): string 
     ...rows.map((row) => row.map((cell, n) => cell.padEnd(widths[n]!)).join("  ").trimEnd()),
     ...faults,
     `Total: ${counted(totals.consultations, "consultation")}, ${totals.answered} answered, ` +
-    `${totals.input_tokens} tokens in and ${totals.output_tokens} out` +
-    `${totals.cost === undefined ? "" : `, at a reported cost of ${totals.cost}`}.`,
+    `${totals.input_tokens} tokens in and ${totals.output_tokens} out.`,
+    ...Object.entries(totals.cost_by_endpoint).map(([endpoint, cost]) => `Cost reported by ${endpoint}: ${cost}`),
     ...(older > 0 ? [`Not shown or counted: ${older} older. Add --since 7d, or --all.`] : []),
   ].join("\n");
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Escapes what a terminal would obey and JSON leaves alone. */

@@ -11,10 +11,11 @@ import { isObject, tryParse } from "../../lib/json.ts";
 import { NotSent, type Result } from "./outcome.ts";
 
 export const RECORD_VERSION = 1;
+export const DAY_MS = 86_400_000;
 
 const ID = /^[0-9a-f]{16}$/;
 /** No call lasts this long, so by then its process id is another program's. */
-const MAX_OPEN_MS = 86_400_000;
+const MAX_OPEN_MS = DAY_MS;
 
 export interface ConsultationRecord {
   version: typeof RECORD_VERSION;

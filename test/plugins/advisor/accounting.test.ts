@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
-import { log, prune } from "../../../src/plugins/advisor/log.ts";
+import { log } from "../../../src/plugins/advisor/log.ts";
+import { prune } from "../../../src/plugins/advisor/prune.ts";
 import { advisor } from "../../support/advisor.ts";
 import { modelServer } from "../../support/model-server.ts";
 import { listen, sendJson } from "../../support/server.ts";
@@ -73,8 +74,8 @@ suite("what a consultation spends and says", (test) => {
 });
 
 suite("log and prune", (test) => {
-  test("reported costs are listed and added up", async () => {
-    const costs = [0.1, 0.2, undefined];
+  test("reported costs are listed, and added up for each service alone", async () => {
+    const costs = [0.1, 0.2, undefined, 5];
     const { url } = await listen((_request, response) =>
       sendJson(response, 200, {
         choices: [{ message: { content: "Advice." }, finish_reason: "stop" }],
@@ -85,8 +86,12 @@ suite("log and prune", (test) => {
     for (let n = 0; n < 3; n++) await ask();
     const table = log(undefined, {}, [host.dataDir()]);
     for (const cost of ["0.1", "0.2", "-"]) assert.match(table, new RegExp(` 7 +3 +${cost} `));
-    assert.match(table, "21 tokens in and 9 out, at a reported cost of 0.3.");
-    assert.is(JSON.parse(log(undefined, { json: true }, [host.dataDir()])).totals.cost, 0.3);
+    assert.match(table, `21 tokens in and 9 out.\nCost reported by ${url}: 0.3`);
+
+    const other = await advisor({ baseUrl: `${url}/yuan`, approvalMode: "always" });
+    await other.ask();
+    const { totals } = JSON.parse(log(undefined, { json: true }, [host.dataDir(), other.host.dataDir()]));
+    assert.equal(totals.cost_by_endpoint, { [url]: 0.3, [`${url}/yuan`]: 5 });
   });
 
   test("an open prompt is waiting, and is not pruned", async () => {
