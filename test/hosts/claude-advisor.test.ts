@@ -5,6 +5,7 @@ import { callPlugin, claude, toolName } from "../support/claude.ts";
 import { callPlugin as callInCodex, codex } from "../support/codex.ts";
 import { callTool, modelServer, toolResults } from "../support/model-server.ts";
 import { builtFile, sandbox } from "../support/sandbox.ts";
+import { closedUrl } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
 
 const ALLOWED = [`--allowedTools=${toolName("advisor", "ask_advisor")}`, "--permission-mode=manual"];
@@ -133,7 +134,7 @@ suite("the advisor and Claude Code", (test) => {
     assert.is(model.to("big")[0].headers.authorization, "Bearer made-up-token");
   });
 
-  test("asks once, and keeps the key out of a failure", async () => {
+  test("asks once, keeps the key out of a failure, and spends nothing on a refused connection", async () => {
     const { box, model, host, others, call } = await start({
       protocol: "claude",
       model: "big",
@@ -156,5 +157,8 @@ suite("the advisor and Claude Code", (test) => {
       assert.not.match(result, "made-up-token");
       assert.is(model.requests.length, index + 1, result);
     }
+    const env = { ANTHROPIC_BASE_URL: await closedUrl() };
+    await box.cli("advisor", ["config", "set", "approvalMode", "always"]);
+    assert.match(await call("Why?", env), /ECONNREFUSED.*Nothing was sent.*"calls_left":15/);
   });
 });

@@ -7,6 +7,7 @@ import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, lastMessage, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
 import { opencode } from "../support/opencode.ts";
 import { IDS, sandbox, shared, until } from "../support/sandbox.ts";
+import { closedUrl } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
 
 const SCHEMA = '{"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}';
@@ -27,6 +28,9 @@ suite("OpenCode", (test) => {
     const permission = { "*": "allow", skill: { secret: "deny" }, webfetch: "deny" };
     const host = opencode(box, model, {
       permission,
+      provider: {
+        down: { npm: "@ai-sdk/openai-compatible", options: { baseURL: await closedUrl() }, models: { model: {} } },
+      },
       agent: { lax: { mode: "primary", permission: { "*": "allow" } } },
     });
     for (const id of IDS) assert.is((await box.cli(id, ["install", "opencode"])).code, 0);
@@ -206,6 +210,7 @@ suite("OpenCode", (test) => {
     const { box, model, others, server } = await started();
     async function ask(settings, reply, session) {
       box.settings("advisor", { model: "big", approvalMode: "always", ...settings });
+      await box.cli("advisor", ["config", "set", "approvalMode", "always", "--for", "opencode"]);
       others.big = reply;
       const before = model.to("big").length;
       model.script.push(callTool("ask_advisor", { question: "Why?" }));
@@ -215,7 +220,8 @@ suite("OpenCode", (test) => {
     }
     const busy = await ask({}, { status: 503, body: { error: { message: "Busy for opencodes-own-key" } } });
     assert.equal(busy.outcome, { status: "provider_error", text: "", requests: 1 });
-    assert.match(busy.message, "Busy for [REDACTED]");
+    assert.match(busy.message, "Busy for [REDACTED");
+    assert.match((await ask({ model: "down/model" })).message, /ECONNREFUSED.*Nothing was sent/);
     assert.equal((await ask({}, callTool("read", { filePath: "secret.txt" }))).outcome, busy.outcome);
 
     const slow = await ask({ timeoutMs: 4000 }, { text: "Half", breakOff: "stall" });

@@ -39,6 +39,13 @@ export async function listen(handle, tls) {
   return stand;
 }
 
+/** An address at which a server has just stopped listening. */
+export async function closedUrl() {
+  const { server, url } = await listen();
+  await once(server.close(), "close");
+  return url;
+}
+
 export function sendJson(response, status, body, headers = {}) {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }

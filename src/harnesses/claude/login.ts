@@ -1,11 +1,11 @@
 // A model through Claude Code's own login, with no tools and nothing of the user's but the request.
 
 import { homedir } from "node:os";
+import { loginError, neverConnected } from "../../core/login-failure.ts";
 import { endingFor, MAX_REPLY_MS, type ModelEvent, type ModelRequest, type ModelService } from "../../core/models.ts";
 import { launchEnvironment } from "../../lib/environment.ts";
 import { listAt, objectAt } from "../../lib/json-at.ts";
 import { type JsonObject, tryParse } from "../../lib/json.ts";
-import { clip } from "../../lib/text.ts";
 import { type Child, startChild, userMessage } from "./child.ts";
 
 /** The first that was seen to obey all that follows. An older one would ignore some of it in silence. */
@@ -77,7 +77,7 @@ async function* stream(endpoint: string, request: ModelRequest, signal: AbortSig
     const variables = await confine(child, prompt, request.maxTokens);
     request.setSent?.(true);
     child.send(userMessage([prompt], true));
-    yield* eventsOf(child, variables);
+    yield* eventsOf(child, variables, request);
   } finally {
     child.stop();
   }
@@ -102,15 +102,22 @@ async function confine(child: Child, prompt: string, maxTokens: number | undefin
   throw new Error("Claude Code's managed settings would let it add text of its own to the request");
 }
 
-async function* eventsOf(child: Child, variables: JsonObject): AsyncIterable<ModelEvent> {
+async function* eventsOf(child: Child, variables: JsonObject, request: ModelRequest): AsyncIterable<ModelEvent> {
+  let isAnswered = false;
   let [line, ending]: [JsonObject, ModelEvent?] = [{}];
   while ((line = await child.next()).type !== "result") {
     const { type, text, stop_reason: reason } = objectAt(line, "event", "delta");
+    isAnswered ||= line.type === "stream_event";
     if (type === "text_delta") yield { type: "text", text: `${text}` };
     if (type === "thinking_delta") yield { type: "thinking" };
     if (reason) ending = endingFor(`${reason}`);
   }
-  if (!ending) throw new Error(describeFailure(line, variables));
+  if (!ending) {
+    const words = `${line.result ?? "its reply did not come to an end"}`;
+    const status = Number(line.api_error_status) || undefined;
+    if (!isAnswered && !status && neverConnected(words)) request.setSent?.(false);
+    throw loginError("Claude Code", { words, status, secrets: secretsIn(variables) });
+  }
   const usage = objectAt(Object.values(objectAt(line.modelUsage))[0]);
   const sum = (...keys: string[]): number => keys.reduce((sum, key) => sum + Number(usage[`${key}Tokens`] ?? 0), 0);
   const input_tokens = sum("input", "cacheReadInput", "cacheCreationInput");
@@ -118,13 +125,7 @@ async function* eventsOf(child: Child, variables: JsonObject): AsyncIterable<Mod
   yield ending;
 }
 
-function describeFailure({ result, api_error_status: status }: JsonObject, variables: JsonObject): string {
-  // A refusal of the key tends to quote a part of it.
-  if (status === 401) return "Claude Code's login or key was refused (HTTP 401)";
-  const secrets = Object.entries(variables).filter(([name]) =>
-    /^(ANTHROPIC|CLAUDE|AWS)_.*(KEY|TOKEN|HEADERS)$/.test(name)
-  )
+function secretsIn(variables: JsonObject): string[] {
+  return Object.entries(variables).filter(([name]) => /^(ANTHROPIC|CLAUDE|AWS)_.*(KEY|TOKEN|HEADERS)$/.test(name))
     .flatMap(([, value]) => `${value}`.match(/\S{8,}/g) ?? []);
-  const words = `${result ?? "its reply did not come to an end"}`.replace(/sk-ant-[\w-]+/g, "[REDACTED]");
-  return clip(secrets.reduce((rest, secret) => rest.replaceAll(secret, "[REDACTED]"), words), 400);
 }

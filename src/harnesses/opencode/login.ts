@@ -1,9 +1,10 @@
 // A second model through the running OpenCode's providers: one request, in a session that is then deleted.
 
 import { EventEmitter, on } from "node:events";
+import { loginError, neverConnected } from "../../core/login-failure.ts";
 import type { OpenLogin } from "../../core/login.ts";
 import { endingFor, type ModelEvent, type ModelRequest } from "../../core/models.ts";
-import { clip } from "../../lib/text.ts";
+import { messageOf } from "../../lib/errors.ts";
 import type { Api, AssistantMessage, Hooks, Message, ModelName, Session } from "./api.ts";
 
 interface Provider {
@@ -11,6 +12,14 @@ interface Provider {
   key?: string;
   options: { baseURL?: string; apiKey?: string };
   models: Record<string, { api: { url?: string }; variants?: object }>;
+}
+
+interface Failure {
+  type: "failure";
+  words: string;
+  status?: number;
+  /** The words are the runtime's, and no service's. */
+  isLocal?: boolean;
 }
 
 interface Exchange {
@@ -40,6 +49,7 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
     const steps = new EventEmitter();
     exchanges.set(id, { request, steps, textParts: new Set() });
     let reply: Promise<unknown> | undefined;
+    let isAnswered = false;
     try {
       const events = on(steps, "step", { signal });
       const variants = Object.keys(provider.models[model.modelID]?.variants ?? {});
@@ -52,11 +62,15 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
         tools: { "*": false },
         parts,
       })
-        .then(({ info }) => [...endOf(info), undefined], (error) => [error])
+        .then(({ info }) => [...endOf(info), undefined], (error) => [{ type: "failure", words: messageOf(error) }])
         .then((last) => last.forEach((step) => steps.emit("step", step)));
       for await (const [step] of events) {
         if (!step) return;
-        if (step instanceof Error) throw new Error(describe(step.message, provider));
+        if (step.type === "failure") {
+          if (!isAnswered && step.isLocal && neverConnected(step.words)) request.setSent?.(false);
+          throw errorFor(step, provider);
+        }
+        isAnswered = true;
         yield step as ModelEvent;
       }
     } finally {
@@ -93,7 +107,10 @@ export function createLogin(api: Api, agent: string): { hooks: Hooks; open(paren
     },
     event({ event: { properties: { sessionID, status, part, partID, delta } } }) {
       const { steps, textParts } = exchanges.get(sessionID) ?? {};
-      if (status?.type === "retry") steps?.emit("step", new Error(status.message));
+      if (status?.type === "retry") {
+        const words = `${status.message}`;
+        steps?.emit("step", { type: "failure", words, isLocal: words.startsWith("Cannot connect to API:") });
+      }
       if (part?.type === "text") textParts?.add(part.id);
       if (delta) steps?.emit("step", textParts?.has(partID) ? { type: "text", text: delta } : { type: "thinking" });
     },
@@ -136,26 +153,22 @@ function routeTo(name: string, providers: Provider[]): Route {
   };
 }
 
-function endOf({ error, finish = "", cost, tokens }: AssistantMessage): (ModelEvent | Error)[] {
+function endOf({ error, finish = "", cost, tokens }: AssistantMessage): (ModelEvent | Failure)[] {
   const ending = endingFor(finish.replace("-", "_"));
   if (error && ending?.type !== "refusal") {
-    // A refusal of the key tends to quote a part of it.
-    const isKey = error.data?.statusCode === 401;
-    return [new Error(isKey ? "OpenCode's login or key was refused (HTTP 401)" : error.data?.message ?? error.name)];
+    const { message: words = error.name, statusCode: status } = error.data ?? {};
+    return [{ type: "failure", words, status, isLocal: !status && !finish }];
   }
   const { input, output, reasoning, cache } = tokens;
   const usage = { input_tokens: input + cache.read + cache.write, output_tokens: output + reasoning };
   return [{ type: "usage", usage: { ...usage, ...cost > 0 && { cost } } }, ending ?? []].flat() as ModelEvent[];
 }
 
-function describe(failure: string, { key, options }: Provider): string {
-  const text = [key, options.apiKey].reduce<string>(
-    (rest, one) => one ? rest.replaceAll(one, "[REDACTED]") : rest,
-    failure,
-  );
-  const isSilence = /(headers|SSE read) timed out/.test(text);
-  return clip(text, 400) +
-    (isSilence ? " (OpenCode's limit: the provider's options headerTimeout and chunkTimeout)" : "");
+function errorFor({ words, status }: Failure, { key, options }: Provider): Error {
+  const isSilence = /(headers|SSE read) timed out/.test(words);
+  const hint = isSilence ? " (OpenCode's limit: the provider's options headerTimeout and chunkTimeout)" : "";
+  const secrets = [key, options.apiKey].flatMap((secret) => secret || []);
+  return loginError("OpenCode", { words: words + hint, status, secrets });
 }
 
 /** Plugins run in no set order. Whatever a later one does to `list`, OpenCode's ways of reading it give `items`. */

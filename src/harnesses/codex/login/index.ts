@@ -1,8 +1,8 @@
 // A model through Codex's own login or provider, with no tools and nothing of the user's but the request.
 
+import { loginError } from "../../../core/login-failure.ts";
 import type { ModelEvent, ModelRequest, ModelService } from "../../../core/models.ts";
 import { messageOf } from "../../../lib/errors.ts";
-import { clip } from "../../../lib/text.ts";
 import { AppServer } from "../app-server.ts";
 import { type Models, PrivateHome } from "./private-home.ts";
 import { findProvider, type Provider, secretsOf } from "./provider.ts";
@@ -37,7 +37,9 @@ async function* stream(provider: Provider, asked: ModelRequest, signal: AbortSig
     signal.throwIfAborted();
     // Codex has other words for a connection that was made and then lost.
     if (messageOf(error).startsWith("Connection failed:")) asked.setSent?.(false);
-    throw new Error(describe(error, provider));
+    const words = [messageOf(error), (error as Error).cause].filter((part) => typeof part === "string").join(": ");
+    const status = Number(/\bstatus (\d{3})\b/.exec(words)?.[1]) || undefined;
+    throw loginError("Codex", { words, status, secrets: secretsOf(provider) });
   } finally {
     done.abort();
     await server?.close();
@@ -50,11 +52,4 @@ function effortOf({ model, effort, thinkLeast }: ModelRequest, models: Models): 
     ? models.find(({ slug }) => slug === model)?.supported_reasoning_levels[0]
       ?.effort
     : effort;
-}
-
-function describe(error: unknown, provider: Provider): string {
-  const words = [messageOf(error), (error as Error).cause].filter((part) => typeof part === "string").join(": ");
-  // A refusal of the key tends to quote a part of it.
-  if (/\bstatus 401\b/.test(words)) return "Codex's login or key was refused (HTTP 401)";
-  return clip(secretsOf(provider).reduce((rest, secret) => rest.replaceAll(secret, "[REDACTED]"), words), 400);
 }
