@@ -15,10 +15,17 @@ export function required<Name extends keyof Services>(ctx: Context, name: Name):
   throw new PluginError("service_missing", `This DSH profile has no ${name} service. Use the web or headless profile.`);
 }
 
-/** The setting at `path` in one of DSH's namespaces. */
+/** The setting at `path` in one of DSH's namespaces. Not through `describe`, which in 0.2 reads the whole profile. */
 export function dshSetting(ctx: Context, namespace: string, path: string[]): unknown {
-  const section = ctx.get("settings")?.describe().find(({ ns }) => ns === namespace)?.value;
-  return path.reduce((value, key) => isObject(value) ? value[key] : undefined, section);
+  const section = ctx.get("settings")?.get?.(namespace) ??
+    [...ctx.get("loader")?.entries() ?? []].find(({ options, fiber }) => options.id === namespace && fiber)?.fiber
+      ?.config;
+  return path.reduce((value, key) => isObject(value) ? plainValue(value[key]) : undefined, plainValue(section));
+}
+
+/** In 0.2 a row's value may be a live reference. */
+export function plainValue(value: unknown): unknown {
+  return typeof Object(value).get === "function" ? (value as { get(): unknown }).get() : value;
 }
 
 let pageLanguage: Language | undefined;

@@ -21,6 +21,7 @@ export interface Context {
 interface LoaderRow {
   options: { id: string; name: string };
   disabled: boolean;
+  fiber?: { config: unknown };
 }
 
 interface Events {
@@ -146,7 +147,7 @@ export interface Services {
   loader: { await(): Promise<void>; entries(): Iterable<LoaderRow> };
   profileContext: object;
   settings: {
-    describe(): { ns: string; value: unknown }[];
+    get?(namespace: string): unknown;
     register?(namespace: string, schema: unknown, options: { base: object }): { get(): Record<string, unknown> };
     update(rowId: string, values: object): Promise<void>;
   };

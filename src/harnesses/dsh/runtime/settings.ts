@@ -4,7 +4,7 @@ import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
 import { CarryOver } from "../carry-over.ts";
 import type { Schemas } from "./config.ts";
-import type { Attempt } from "./context.ts";
+import { type Attempt, plainValue } from "./context.ts";
 import { placeOf } from "./host.ts";
 import type { Context } from "./services.ts";
 
@@ -61,11 +61,8 @@ export async function liveSettings(
   return { read: () => read(), onChange: (changed) => void listeners.push(changed) };
 }
 
-/** In 0.2 each value is a live reference. */
 function plainValues(config: StoredSettings): StoredSettings {
-  const isReference = (value: unknown): value is { get(): unknown } => typeof Object(value).get === "function";
   return Object.fromEntries(
-    Object.entries(config).map(([key, value]) => [key, isReference(value) ? value.get() : value])
-      .filter(([, value]) => value !== undefined),
+    Object.entries(config).map(([key, value]) => [key, plainValue(value)]).filter(([, value]) => value !== undefined),
   );
 }
