@@ -1,9 +1,12 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import * as assert from "uvu/assert";
 import { ALLOW } from "../support/advisor.ts";
 import { dsh, IS_OLD, row } from "../support/dsh.ts";
 import { rpcClient } from "../support/json-lines.ts";
 import { callTool, delegate, lastMessage, modelServer, toolResults } from "../support/model-server.ts";
 import { sandbox, until } from "../support/sandbox.ts";
+import { closedUrl, listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
 
 const ask = (args, more) => callTool("ask_advisor", { question: "Why?", ...args }, more);
@@ -71,6 +74,32 @@ suite("Advisor in DSH", (test) => {
     ]);
     await host.headless("Go");
     assert.match(lastResults(model)[0], /^\{"status":"ok","text":"Alone\."/);
+  });
+
+  test("a refused connection of DSH's own spends no call, and a lost one does", async () => {
+    const lost = await listen((_request, response) => response.destroy());
+    const service = (baseURL) => ({
+      api: "openai-completions",
+      baseURL,
+      apiKeyEnv: "DEEPSEEK_API_KEY",
+      models: [{ id: "big" }],
+    });
+    const services = { providers: { down: service(await closedUrl()), lost: service(lost.url) } };
+    const { box, model, host } = await start({}, []);
+    async function resultAt(provider) {
+      host.patch([
+        { id: "more-services", name: "@deepseek-ai/dsh-llm-pi-ai", config: services },
+        row("advisor", { provider, model: "big", approvalMode: "always" }),
+      ]);
+      rmSync(join(host.home, "tripod"), { recursive: true, force: true });
+      model.script.push(ask());
+      await host.headless("Go");
+      const { status, calls_left } = JSON.parse(lastResults(model)[0]);
+      return { status, calls_left };
+    }
+    assert.equal(await resultAt("down"), { status: "provider_error", calls_left: 8 });
+    assert.equal(await resultAt("lost"), { status: "provider_error", calls_left: 7 });
+    assert.match((await box.cli("advisor", ["log", "--json"])).stdout, `"endpoint": "lost at ${lost.url}"`);
   });
 
   test("headless, nobody can be asked, whatever the tag", async () => {

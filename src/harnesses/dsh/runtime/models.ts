@@ -30,7 +30,10 @@ const CODES: Record<string, string> = {
 };
 
 function failureFor(reason: string): PluginError {
-  const message = `DSH reports ${reason}. The user can check the service, the model and the key`;
+  const step = reason === "TIMEOUT"
+    ? "It gives up on a service that is silent for five minutes. To wait longer, the user can set baseUrl in place of provider"
+    : "The user can check the service, the model and the key";
+  const message = `DSH reports ${reason}. ${step}`;
   const forUser = {
     en: `DSH reports ${reason}. Check the service and the model.`,
     zh: `DSH 报告 ${reason}，请检查服务和模型。`,
@@ -91,6 +94,7 @@ async function* stream(
   signal: AbortSignal,
 ): AsyncIterable<ModelEvent> {
   setSent?.(false);
+  const { watchingConnections } = await import("./connections.ts");
   const reasoningEffort = thinkLeast
     ? (await llm.resolveModelInfo(provider, model, signal)).reasoning?.efforts[0]?.id
     : effort;
@@ -98,7 +102,8 @@ async function* stream(
   const call = await llm.prepareCall(config, signal);
   setSent?.(true);
   // No sessionId: with one, newer DSH uploads the conversation's log.
-  for await (const chunk of call.stream({ ...call.config, system, messages: [messageFrom(sender, prompt)], signal })) {
+  const chunks = call.stream({ ...call.config, system, messages: [messageFrom(sender, prompt)], signal });
+  for await (const chunk of watchingConnections(chunks, (mayHaveLeft) => setSent?.(mayHaveLeft))) {
     if (chunk.type === "text-delta") yield { type: "text", text: chunk.text };
     if (chunk.type === "reasoning-delta") yield { type: "thinking" };
     if (chunk.type === "tool-call-delta") yield { type: "unread", kind: "tool call" };
