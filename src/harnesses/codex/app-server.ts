@@ -1,5 +1,6 @@
 // A short-lived `codex app-server`, which alone knows how Codex resolves its configuration.
 
+import * as v from "valibot";
 import { withDeadline } from "../../lib/abort.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
 import { readLines } from "../../lib/lines.ts";
@@ -7,6 +8,8 @@ import { startProgram, type Surroundings } from "../../lib/programs.ts";
 
 const DEADLINE_MS = 10_000;
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+
+const Thread = v.object({ thread: v.object({ id: v.string() }) });
 
 /** For one request at a time. */
 export class AppServer {
@@ -48,6 +51,12 @@ export class AppServer {
     const { error, result } = await this.#take((message) => message.id === id && !("method" in message));
     if (error) throw new Error(`Codex refused ${method}`, { cause: isObject(error) ? error.message : undefined });
     return result;
+  }
+
+  /** One that Codex does not save, and that can write nothing. Returns its id. */
+  async startThread(params: object): Promise<string> {
+    const confined = { ...params, ephemeral: true, approvalPolicy: "never", sandbox: "read-only" };
+    return v.parse(Thread, await this.request("thread/start", confined)).thread.id;
   }
 
   /** The oldest one that has not been read. */

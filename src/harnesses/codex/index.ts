@@ -1,6 +1,7 @@
 // Codex, which runs the file as an MCP server and tells it of turns through hooks.
 
 import type { Harness } from "../../core/harness.ts";
+import { objectAt } from "../../lib/json-at.ts";
 import { isObject } from "../../lib/json.ts";
 import { MANIFEST_FOLDER, SANDBOX_STATE } from "./names.ts";
 
@@ -9,7 +10,10 @@ export const codex: Harness = {
   title: "Codex",
   dialect: {
     // Not the client's name, which a program that embeds Codex may change.
-    matches: ({ meta }) => typeof meta.threadId === "string" || isObject(meta[SANDBOX_STATE]),
+    matches: ({ client, meta }) =>
+      typeof meta.threadId === "string" || isObject(meta[SANDBOX_STATE]) ||
+      // All that tells at `initialize`, where the guidance must already follow Codex's own settings and login.
+      Object.keys(objectAt(client, "capabilities", "experimental")).some((name) => name.startsWith("codex/")),
     capabilities: { [SANDBOX_STATE]: {} },
     pluginFolderMark: MANIFEST_FOLDER,
     // What is left of 80×24 beside the form's title, both choices and the keys.

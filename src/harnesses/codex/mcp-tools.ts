@@ -1,8 +1,10 @@
-// The tools of Codex's MCP servers. To list them, Codex starts the user's and the plugins' servers once more.
+// The tools of Codex's MCP servers. To list them, Codex starts them once more.
 
+import { join } from "node:path";
 import * as v from "valibot";
 import type { CatalogEntry } from "../../core/host.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
+import { statIfAny } from "../../lib/optional-files.ts";
 import { AppServer } from "./app-server.ts";
 
 /** Leaves most of a call's 20 s for Jev. */
@@ -12,6 +14,7 @@ const Configuration = v.object({
   config: v.object({
     mcp_servers: v.nullish(v.record(v.string(), v.object({ enabled: v.nullish(v.boolean(), true) })), {}),
   }),
+  origins: v.nullish(v.record(v.string(), v.object({ name: v.object({ dotCodexFolder: v.nullish(v.string()) }) })), {}),
 });
 const Tool = v.object({
   name: v.string(),
@@ -25,7 +28,7 @@ type Server = v.InferOutput<typeof Server>;
 
 /**
  * A server whose tools cannot be listed stands for them by its name: one that is slow, one that needs a variable which
- * Codex keeps from us, and a project's own, which is never started since nothing in a workspace may run a program.
+ * Codex keeps from us, and one that a project has named since the conversation began.
  */
 export async function mcpTools(workspace: string, cancelled: AbortSignal, command?: string): Promise<CatalogEntry[]> {
   let configured: Record<string, { enabled: boolean }> | undefined;
@@ -33,10 +36,14 @@ export async function mcpTools(workspace: string, cancelled: AbortSignal, comman
   await withDeadline(cancelled, DEADLINE_MS, async (signal) => {
     const codex = new AppServer(signal, command);
     await codex.greet();
-    configured = v.parse(Configuration, await codex.request("config/read", { cwd: workspace })).config.mcp_servers;
+    const { config, origins } = v.parse(Configuration, await codex.request("config/read", { cwd: workspace }));
+    configured = config.mcp_servers;
+    // It fails with any server that is `required` and cannot start here, which must not cost the others' tools.
+    const threadId = runsProjectServers(origins) ? await startIdleThread(codex, workspace).catch(() => {}) : undefined;
     let cursor: string | null | undefined;
     do {
-      const page = v.parse(Page, await codex.request("mcpServerStatus/list", { detail: "toolsAndAuthOnly", cursor }));
+      const params = { detail: "toolsAndAuthOnly", threadId, cursor };
+      const page = v.parse(Page, await codex.request("mcpServerStatus/list", params));
       servers.push(...page.data);
       cursor = page.nextCursor;
     } while (cursor);
@@ -52,6 +59,32 @@ export async function mcpTools(workspace: string, cancelled: AbortSignal, comman
     if (!tools) return [{ kind: "tool", name: nameOf(name), description: `The tools of the MCP server ${name}.` }];
     return Object.values(tools).filter(({ _meta }) => _meta?.ui.visibility.includes("model") ?? true)
       .map((tool) => ({ kind: "tool", name: nameOf(name, tool.name), description: tool.description }));
+  });
+}
+
+/**
+ * Codex reads a project's configuration only if the user trusts the project. One that is newer than this process is
+ * not what the conversation runs, and may be the model's work.
+ */
+function runsProjectServers(origins: v.InferOutput<typeof Configuration>["origins"]): boolean {
+  const folders = Object.entries(origins)
+    .flatMap(([key, { name }]) => /^(mcp_servers|plugins)\./.test(key) && name.dotCodexFolder || []);
+  const isOlder = (folder: string): boolean =>
+    (statIfAny(join(folder, "config.toml"))?.ctimeMs ?? Infinity) < performance.timeOrigin;
+  return folders.length > 0 && folders.every(isOlder);
+}
+
+/** Only a thread has a project's servers. This one is not saved, runs no hook or shell, and has no login. */
+function startIdleThread(codex: AppServer, cwd: string): Promise<string> {
+  return codex.startThread({
+    cwd,
+    modelProvider: "tripod",
+    config: {
+      "model_providers.tripod": { name: "None" },
+      "features.hooks": false,
+      "features.memories": false,
+      "features.shell_snapshot": false,
+    },
   });
 }
 

@@ -4,7 +4,6 @@ import * as v from "valibot";
 import { endingFor, type ModelEvent, type ModelRequest } from "../../../core/models.ts";
 import type { AppServer } from "../app-server.ts";
 
-const Thread = v.object({ thread: v.object({ id: v.string() }) });
 const Notification = v.object({
   method: v.string(),
   params: v.object({
@@ -20,22 +19,18 @@ const Notification = v.object({
 const IDLE_MS = 24 * 3_600_000;
 
 /** Returns the thread's id. Sends nothing to `provider`. */
-export async function startThread(server: AppServer, provider: object, request: ModelRequest): Promise<string> {
+export function startThread(server: AppServer, provider: object, request: ModelRequest): Promise<string> {
   const once = { request_max_retries: 0, stream_max_retries: 0, supports_websockets: false };
   // TOML has no null.
   const table = JSON.parse(JSON.stringify(provider, (_key, value) => value ?? undefined));
-  const started = await server.request("thread/start", {
+  return server.startThread({
     model: request.model,
     modelProvider: "tripod",
     config: { model_providers: { tripod: { ...table, ...once, stream_idle_timeout_ms: IDLE_MS } } },
     baseInstructions: request.system,
-    ephemeral: true,
     // With none, there is no file or shell for a tool to reach.
     environments: [],
-    approvalPolicy: "never",
-    sandbox: "read-only",
   });
-  return v.parse(Thread, started).thread.id;
 }
 
 export async function startTurn(server: AppServer, threadId: string, { prompt, effort }: ModelRequest): Promise<void> {
