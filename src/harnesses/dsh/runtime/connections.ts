@@ -10,7 +10,7 @@ interface Report {
 }
 
 /** Passes `chunks` on, and says that nothing was sent once every request made for them has failed to connect. */
-export async function* watchingConnections<Chunk>(
+export function watchingConnections<Chunk>(
   chunks: AsyncIterable<Chunk>,
   setSent: (mayHaveLeft: boolean) => void,
 ): AsyncIterable<Chunk> {
@@ -33,13 +33,17 @@ export async function* watchingConnections<Chunk>(
   const each = (change: typeof subscribe): void =>
     Object.entries(listeners).forEach(([name, listener]) => change(name, listener as (report: unknown) => void));
 
-  const iterator = chunks[Symbol.asyncIterator]();
-  const next = (): Promise<IteratorResult<Chunk>> => isOurs.run(true, () => iterator.next());
-  each(subscribe);
-  try {
-    yield* { [Symbol.asyncIterator]: () => ({ next, return: iterator.return?.bind(iterator) }) };
-  } finally {
-    each(unsubscribe);
-    isOurs.disable();
+  async function* relay(): AsyncGenerator<Chunk, void> {
+    each(subscribe);
+    try {
+      yield* chunks;
+    } finally {
+      each(unsubscribe);
+      isOurs.disable();
+    }
   }
+  const relayed = relay();
+  // A generator resumes in the context of whoever asks for its next chunk.
+  const next = (): Promise<IteratorResult<Chunk>> => isOurs.run(true, () => relayed.next());
+  return { [Symbol.asyncIterator]: () => ({ next, return: () => relayed.return() }) };
 }
