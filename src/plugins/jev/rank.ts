@@ -66,7 +66,9 @@ async function weigh(batch: Item[], question: string, session: Session): Promise
     const replies = await session.ask(question, questions);
     for (const [n, item] of batch.entries()) {
       const answer = replies.answer(`item${n}`);
-      if ("noul" in answer) item.probability = answer.noul;
+      // Its probability would not compare with that of an item that was read whole.
+      if (replies.cut.includes(`item${n}`)) item.wrong = "it is too long for this server";
+      else if ("noul" in answer) item.probability = answer.noul;
       else item.wrong = "it got no usable answer";
     }
   } catch (error) {

@@ -2,14 +2,17 @@
 
 import { isObject, type Json, type JsonObject } from "../../lib/json.ts";
 import { type Answer, checkAnswer, unusable } from "./answers.ts";
+import { exceedsHead, isLaya, QUESTION_LIMIT } from "./laya.ts";
 import type { Question, Questions } from "./questions.ts";
 import type { Route } from "./route.ts";
 
 export interface Replies {
   /** The checked answer to the question with this id. `mostLost` is `checkAnswer`'s. */
   answer(id: string, mostLost?: number): Answer;
-  /** Set when the server read only a part of the state. */
+  /** Set when the server read only a part of the state, or of a question. */
   truncated?: string;
+  /** The ids of the questions of which it probably read only the start. */
+  cut: string[];
   /** Why the server could not tell this question's options apart, if it says so. */
   confusion(id: string): string | undefined;
 }
@@ -52,9 +55,15 @@ export function repliesIn(
     return `the server cut the options short, so that only ${distinct} of ${total} were distinct`;
   }
 
+  const cut = isLaya(usage) ? [...completed(questions)].filter(([, one]) => exceedsHead(one)).map(([id]) => id) : [];
+  const losses = [
+    usage.truncated && truncationIn(usage),
+    cut.length > 0 && `The server reads ${QUESTION_LIMIT}, so it probably cut the longer ones short.`,
+  ];
   return {
     confusion,
-    truncated: usage.truncated ? truncationIn(usage) : undefined,
+    cut,
+    truncated: losses.filter(Boolean).join(" ") || undefined,
     answer(id, mostLost) {
       const cause = confusion(id);
       if (cause) return unusable(cause, "Offer fewer options, or ones that differ in their first words.");

@@ -41,6 +41,25 @@ suite("Jev's providers", (test) => {
     assert.match(undecided, "distinct");
   });
 
+  test("a question that Laya cuts in silence is told, and an item that long is not ranked", async () => {
+    const [long, short] = ["A refund is due. ".repeat(60), "A refund is due. ".repeat(20)];
+    const hosted = inProcess(plugin, { env: jevEnv(await jevServer()) });
+    const { call } = await laya();
+    const isTold = async (question, ask = call) =>
+      "truncated" in await ask("jev_evaluate", { state: "x", questions: { question } });
+    assert.equal({
+      short: await isTold({ type: "noul", instructions: short }),
+      long: await isTold({ type: "noul", instructions: long }),
+      longOption: await isTold({ type: "choice", criteria: { refund: short, none: null } }),
+      hosted: await isTold({ type: "noul", instructions: long }, hosted.call),
+    }, { short: false, long: true, longOption: true, hosted: false });
+    const { ranking, unranked } = await call("jev_rank", { question: "A refund?", items: [long, short] });
+    assert.equal({ ranked: ranking.map(({ name }) => name), unranked: unranked.first }, {
+      ranked: ["1"],
+      unranked: ["0: it is too long for this server"],
+    });
+  });
+
   test("2,000 candidates get past a server that admits only a few requests at once", async () => {
     const candidates = Array.from({ length: 2000 }, (_, n) => ({ name: `s${n}`, description: `topic${n}` }));
     const { call } = await laya({ atOnce: 3, retryAfter: "0.05", delayMs: () => 5 });
