@@ -22,23 +22,21 @@ interface Ruling {
 interface Standing {
   /** The call says that it needs no person. */
   waived: boolean;
+  /** No model made the call, so none could waive anything. */
+  isPerson?: boolean;
   /** Only a person can send it then. */
   isOverBudget: boolean;
 }
 
 /** Returns once the consultation's draft, as it then stands, may be sent. Throws `NotSent` otherwise. */
-export async function approve(
-  consultation: Consultation,
-  { waived, isOverBudget }: Standing,
-  call: Call<Settings>,
-): Promise<void> {
+export async function approve(consultation: Consultation, standing: Standing, call: Call<Settings>): Promise<void> {
   const { setup, decision } = consultation;
   const { approvalMode: mode, reviewFallback } = setup.settings;
   const { by, obstacle }: Ruling = mode === "manual"
     ? {}
-    : isOverBudget
+    : standing.isOverBudget
     ? { obstacle: "budget" }
-    : await decideAlone(consultation, waived, call);
+    : await decideAlone(consultation, standing, call);
   if (by) {
     decision.by = by;
     return;
@@ -84,13 +82,15 @@ function promptFailed(error: unknown): never {
   );
 }
 
-async function decideAlone(consultation: Consultation, waived: boolean, call: Call<Settings>): Promise<Ruling> {
+async function decideAlone(consultation: Consultation, standing: Standing, call: Call<Settings>): Promise<Ruling> {
   const { setup, draft, decision } = consultation;
   if (!stored(call, () => holdsPin(call, setup))) return { obstacle: "endpoint" };
   if (decision.mode === "always") return { by: "policy" };
   // Before the reviewer, which must not see such a text either.
   if (draft.masked.length + draft.exposed.length > 0) return { obstacle: "finding" };
-  if (decision.mode === "self") return waived ? { by: "tag" } : { obstacle: "tag" };
+  if (decision.mode === "self") {
+    return standing.waived ? { by: "tag" } : { obstacle: standing.isPerson ? "own" : "tag" };
+  }
 
   if (!setup.reviewer) return { obstacle: "noReviewer" };
   const { allowed, reason, usage, sent } = await review(draft.text, setup.reviewer, setup, call.signal);
@@ -102,7 +102,7 @@ async function decideAlone(consultation: Consultation, waived: boolean, call: Ca
 
 function remedyFor({ setup, decision: { mode } }: Consultation, obstacle: Reason | undefined, call: Call): string {
   if (obstacle !== "endpoint") {
-    const inPerson = "The user (not you) can approve it in a session or terminal where they can be asked";
+    const inPerson = "The user (not you) can approve it when asked in a session or at a terminal";
     if (mode === "manual") {
       return `${inPerson}, or let a reviewer model decide: ${call.howToSet("approvalMode", "auto")}.`;
     }

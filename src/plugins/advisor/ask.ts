@@ -3,15 +3,18 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
 import type { Invocation, Output } from "../../core/command.ts";
+import type { Host } from "../../core/host.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
 import { parseArguments } from "../../lib/arguments.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { readStdin } from "../../lib/stdin.ts";
 import { visible } from "../../lib/text.ts";
 import { consult } from "./consult.ts";
+import type { Result } from "./outcome.ts";
 import { RequestSchema } from "./request.ts";
 import type { Settings } from "./settings.ts";
 import { LiveAdvice, terminalUser } from "./terminal.ts";
+import { REASONS } from "./wording.ts";
 
 export async function ask({ host, operands, options }: Invocation<Settings>): Promise<Output> {
   const files = await Promise.all([options.file ?? []].flat().map((name) => evidenceOf(String(name))));
@@ -28,20 +31,26 @@ export async function ask({ host, operands, options }: Invocation<Settings>): Pr
   const workspace = process.cwd();
   const conversation = { id: `command line in ${workspace}`, named: false };
   const live = new LiveAdvice();
-  const { status, text, message, request_id } = await consult(
-    request.value,
-    { ...host, signal, conversation, workspace, user: terminalUser(signal) },
-    {
-      isPerson: true,
-      onSend: (model) => live.wait(model),
-      onThinking: () => live.think(),
-      onText: (text) => live.add(text),
-    },
-  );
+  const call = { ...host, signal, conversation, workspace, user: terminalUser(signal) };
+  const result = await consult(request.value, call, {
+    isPerson: true,
+    onSend: (model) => live.wait(model),
+    onThinking: () => live.think(),
+    onText: (text) => live.add(text),
+  });
+  const { status, text, request_id } = result;
   live.finish(text);
+  const message = messageForPerson(result, host);
   if (message) console.error(visible(status === "ok" ? message : `Error (${status}): ${message}`));
   if (text && process.stderr.isTTY) console.error(`\nTo go on from here, add: --follow-up ${request_id}`);
   return { text: "", failed: status !== "ok" };
+}
+
+/** A result's message tells a model how to go on, and speaks of the user as someone else. */
+function messageForPerson({ status, message }: Result, host: Host): string | undefined {
+  if (status === "denied") return "You refused, so nothing was sent to the advisor.";
+  if (status === "budget_exhausted") return `${REASONS.budget.en} You can ${host.howToSet("maxCalls", "<number>")}.`;
+  return message?.replace(/\b(T|t)he user (\(not you\) )?can\b/g, (_, first) => first === "T" ? "You can" : "you can");
 }
 
 /** `path`, `path:40`, `path:40-90`, `path:40-`, or `-` for stdin. */

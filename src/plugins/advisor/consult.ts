@@ -68,7 +68,8 @@ async function begin(identity: Identity, request: Request, call: Call<Settings>,
     const isOverBudget = budget.left() === 0;
     if (isOverBudget && !mayPassBudget) throw budget.exhausted();
     await assertStillAllowed(setup, call);
-    await approve(consultation, { waived: request.requires_human_approval === false, isOverBudget }, call);
+    const waived = request.requires_human_approval === false;
+    await approve(consultation, { waived, isPerson: asker.isPerson, isOverBudget }, call);
     await assertStillAllowed(setup, call);
     // In this order, so that a record that cannot be written costs no call.
     consultation.markSending();
@@ -103,7 +104,10 @@ function earlierExchange(id: string, call: Call): Section[] {
   const record = readRecord(call.dataDir(), id);
   if (typeof record !== "object" || record.conversation !== digest(call.conversation.id) || !record.result.text) {
     const step = "Give the request_id of one, or leave follow_up out.";
-    throw new PluginError("unknown_request", `follow_up names no answered request of this conversation. ${step}`);
+    throw new PluginError("unknown_request", `follow_up names no answered request of this conversation. ${step}`, {
+      en: "--follow-up names no answered question that was asked in this folder. Run log to list them.",
+      zh: "--follow-up 所指的不是在此文件夹中提出且已获回答的问题。可运行 log 查看。",
+    });
   }
   return [
     { role: "history", title: "Earlier request", text: record.text, isRead: true },

@@ -10,6 +10,10 @@ export const REASONS = {
   },
   finding: { en: "The request held credentials or personal data.", zh: "请求中含有凭据或个人信息。" },
   tag: { en: "The main model did not say that this needs no approval.", zh: "主模型没有声明此请求无需批准。" },
+  own: {
+    en: "In the mode self, your own question needs your approval.",
+    zh: "在 self 模式下，你自己的提问需要你批准。",
+  },
   noReviewer: { en: "The reviewer's service does not exist.", zh: "审核模型服务不存在。" },
   budget: { en: "The calls of this hour are spent.", zh: "本小时的调用次数已用完。" },
   reviewer: { en: "The reviewer did not allow it:", zh: "审核模型未放行：" },

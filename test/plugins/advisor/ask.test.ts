@@ -17,6 +17,25 @@ suite("ask and doctor --online", (test) => {
     assert.match(lastMessage(model.requests[0]), /Safe\?[^]*\+fresh[^]*lines 1-2\n```\none\ntwo\n```[^]*piped/);
   });
 
+  test("ask speaks to the person who typed it", async () => {
+    const [box, model] = [sandbox(), await modelServer([], { big: { status: 500, body: {} } })];
+    const ready = { baseUrl: model.url, model: "big" };
+    const spent = { ...ready, approvalMode: "always", maxCalls: 1 };
+    const cases = [
+      [{}, /not set up\. You can run/],
+      [{ ...ready, approvalMode: "self" }, /your own question needs your approval\. You can approve it/],
+      [{ ...ready, approvalMode: "self", reviewFallback: "skip" }, /you can run .* reviewFallback ask/],
+      [spent, /HTTP 500.*You can check/],
+      [spent, /are spent\. You can run .* maxCalls/],
+    ];
+    for (const [settings, expected] of cases) {
+      box.settings("advisor", settings);
+      const { stderr } = await box.cli("advisor", ["ask", "Why?"]);
+      assert.match(stderr, expected, stderr);
+      assert.not.match(stderr, /the user|main model|Go on without/i, stderr);
+    }
+  });
+
   test("Jev's doctor sends one request, only with --online, and names a refused key", async () => {
     const server = await jevServer();
     const box = sandbox(jevEnv(server));
