@@ -147,6 +147,7 @@ suite("the advisor and Claude Code", (test) => {
       [{ text: "Half", cutShort: true }, /Half.*"truncated":true|"truncated":true.*Half/],
       [{ text: "Half", breakOff: "close" }, /did not come to an end/],
       [{ text: "" }, /"status":"(?!ok)/],
+      [{ text: "Look.", ...callTool("Read") }, /left out: tool_use/],
       [error(529), /529 Bad \[REDACTED/],
       [error(401), /HTTP 401/],
     ];
@@ -159,6 +160,6 @@ suite("the advisor and Claude Code", (test) => {
     }
     const env = { ANTHROPIC_BASE_URL: await closedUrl() };
     await box.cli("advisor", ["config", "set", "approvalMode", "always"]);
-    assert.match(await call("Why?", env), /ECONNREFUSED.*Nothing was sent.*"calls_left":15/);
+    assert.match(await call("Why?", env), /ECONNREFUSED.*Nothing was sent.*"calls_left":14/);
   });
 });

@@ -5,7 +5,7 @@ import process from "node:process";
 import * as assert from "uvu/assert";
 import { ALLOW } from "../support/advisor.ts";
 import { callPlugin, codex } from "../support/codex.ts";
-import { modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
+import { callTool, modelServer, toolResults, toolsOffered } from "../support/model-server.ts";
 import { builtFile, sandbox, until } from "../support/sandbox.ts";
 import { listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
@@ -140,6 +140,19 @@ developer_instructions = "PRIVATE"\nanalytics.enabled = false\nfeatures.plugins 
     ]]);
     await once(service.server.close(), "close");
     assert.equal(await call(), ["provider_error", false, 5]);
+  });
+
+  test("a tool call ends the reply, and is not answered", async () => {
+    const reply = { text: "Let me look.", ...callTool("shell"), breakOff: "stall" };
+    const [box, model] = [sandbox(), await modelServer([], { big: reply })];
+    codex(box, model);
+    box.settings("advisor", { protocol: "codex", model: "big", approvalMode: "always", timeoutMs: 20_000 });
+    const { status, text } = await callOnce(box);
+    assert.equal({ status, text, requests: model.to("big").length }, {
+      status: "provider_error",
+      text: reply.text,
+      requests: 1,
+    });
   });
 
   atTerminal(test, "the prompt fits Codex's terminal at 80×24", async () => {

@@ -110,6 +110,8 @@ async function* eventsOf(child: Child, variables: JsonObject, request: ModelRequ
     isAnswered ||= line.type === "stream_event";
     if (type === "text_delta") yield { type: "text", text: `${text}` };
     if (type === "thinking_delta") yield { type: "thinking" };
+    const { type: block = "text" } = objectAt(line, "event", "content_block");
+    if (!/^text$|thinking$/.test(`${block}`)) yield { type: "unread", kind: `${block}` };
     if (reason) ending = endingFor(`${reason}`);
   }
   if (!ending) {

@@ -30,6 +30,8 @@ export function startThread(server: AppServer, provider: object, request: ModelR
     baseInstructions: request.system,
     // With none, there is no file or shell for a tool to reach.
     environments: [],
+    // Only these tell of a call to a tool that does not exist.
+    experimentalRawEvents: true,
   });
 }
 
@@ -44,6 +46,8 @@ export async function* eventsOf(server: AppServer, threadId: string): AsyncItera
     const parsed = v.safeParse(Notification, await server.notification());
     if (!parsed.success || parsed.output.params.threadId !== threadId) continue;
     const { method, params: { delta, item, tokenUsage, turn } } = parsed.output;
+    // Codex would answer it with a further request, again and again.
+    if (item?.type.endsWith("_call")) throw new Error("the model called a tool, though it has none");
     if (item?.type === "reasoning") yield { type: "thinking" };
     if (item?.type === "agentMessage") isCommentary = item.phase === "commentary";
     if (method === "item/agentMessage/delta" && delta && !isCommentary) {
