@@ -52,7 +52,7 @@ export async function connect(server: Server): Promise<void> {
     try {
       const receive = async (signal: AbortSignal): Promise<object | undefined> =>
         await server.receive(request as never, { custom: { signal, meta, client } });
-      const response = await running.run(receive, cancellation.signal);
+      const response = await running.run(receive, unlessTimedOut(cancellation.signal));
       if (cancellation.signal.aborted) return;
       if (response) send(response);
       // tmcp gives nothing for a request that it cannot read, and the client would wait for ever.
@@ -75,7 +75,9 @@ export async function connect(server: Server): Promise<void> {
     if (!isObject(message)) return refuse(null, -32600, "Invalid request");
     const params = isObject(message.params) ? message.params : {};
     if ("result" in message || "error" in message) return takeResponse(server, message);
-    if (message.method === "notifications/cancelled") return pending.get(params.requestId)?.abort();
+    if (message.method === "notifications/cancelled") {
+      return pending.get(params.requestId)?.abort(JSON.stringify(params.reason));
+    }
     if (message.id === undefined) return;
     // On the stateless revision, asking the person would run a handler twice.
     if (message.method === "server/discover") return refuse(message.id, -32601, "Method not found");
@@ -95,6 +97,13 @@ export async function connect(server: Server): Promise<void> {
     });
   });
   await running.stop();
+}
+
+/** A client that only ran out of time has not asked for the work to stop, and what is paid for is still recorded. */
+function unlessTimedOut(cancelled: AbortSignal): AbortSignal {
+  const stop = new AbortController();
+  cancelled.addEventListener("abort", () => /timed out|timeout/i.test(cancelled.reason) || stop.abort());
+  return stop.signal;
 }
 
 /** Only a call's arguments keep their digits. */

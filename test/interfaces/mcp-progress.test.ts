@@ -27,6 +27,7 @@ async function start() {
     command: [process.execPath, "--import", clock, builtFile("advisor"), "mcp"],
   });
   return {
+    box,
     client,
     finish,
     async ask(_meta, id) {
@@ -64,6 +65,17 @@ suite("MCP progress", (test) => {
       const { code, message } = await client.call("ask_advisor", {}, { progressToken }).catch((error) => error);
       assert.equal([code, message.includes("progressToken")], [-32600, true]);
     }
+    assert.equal(await during(30), []);
+  });
+
+  test("advice that comes after the client has timed out is recorded, and not sent to it", async () => {
+    const { ask, during, client, finish, box } = await start();
+    await ask({ progressToken: "a" }, "slow");
+    const reason = "McpError: MCP error -32001: Request timed out";
+    client.send({ method: "notifications/cancelled", params: { requestId: "slow", reason } });
+    assert.equal(await during(30), []);
+    finish();
+    await until(async () => (await box.cli("advisor", ["log"])).stdout.includes("1 answered"));
     assert.equal(await during(30), []);
   });
 
