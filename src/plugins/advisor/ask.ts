@@ -6,7 +6,7 @@ import type { Invocation, Output } from "../../core/command.ts";
 import type { Host } from "../../core/host.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
 import { parseArguments } from "../../lib/arguments.ts";
-import { UsageError } from "../../lib/errors.ts";
+import { PluginError, UsageError } from "../../lib/errors.ts";
 import { readStdin } from "../../lib/stdin.ts";
 import { visible } from "../../lib/text.ts";
 import { consult } from "./consult.ts";
@@ -37,6 +37,12 @@ export async function ask({ host, operands, options }: Invocation<Settings>): Pr
     onSend: (model) => live.wait(model),
     onThinking: () => live.think(),
     onText: (text) => live.add(text),
+  }).catch((error) => {
+    // Only a model can paste lines into its request.
+    if (error instanceof PluginError) {
+      error.message = error.message.replace(/, (leave it out), or pass .*$/, ", or $1.");
+    }
+    throw error;
   });
   const { status, text, request_id } = result;
   live.finish(text);

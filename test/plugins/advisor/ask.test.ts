@@ -34,6 +34,11 @@ suite("ask and doctor --online", (test) => {
       assert.match(stderr, expected, stderr);
       assert.not.match(stderr, /the user|main model|Go on without/i, stderr);
     }
+    box.settings("advisor", ready);
+    assert.match(
+      (await box.cli("advisor", ["ask", "Why?", "--file", "gone"])).stderr,
+      /Correct it, or leave it out\.$/m,
+    );
   });
 
   test("Jev's doctor sends one request, only with --online, and names a refused key", async () => {
