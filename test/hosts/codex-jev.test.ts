@@ -46,6 +46,7 @@ suite("Jev at the right moment in Codex", (test) => {
     assert.match(await own("doctor"), "Codex does not run its hooks");
     await own("config", "unset", "suggest", "--for", "codex");
     await host.trustHooks();
+    assert.match(await own("doctor"), "While suggest is off its hook only delays");
 
     const thread = await (await host.appServer()).open();
     await thread.say("Fill in the zebra forms");
@@ -102,6 +103,7 @@ suite("Jev at the right moment in Codex", (test) => {
     assert.not(existsSync(starts), "an untrusted project's server ran");
     assert.match(model.requests[0].text, "ask jev_recommend which");
     assert.match(model.requests[0].text, "Call ask_advisor for a stronger model");
+    assert.match((await box.cli("advisor", ["doctor"])).stdout, /five minutes\. Add tool_timeout_sec = 7200/);
 
     appendFileSync(config, `\n[projects.${JSON.stringify(box.workspace)}]\ntrust_level = "trusted"\n`);
     const [thread, before] = [await app.open(), model.requests.length];

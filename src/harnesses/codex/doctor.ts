@@ -5,16 +5,20 @@ import type { Bundle } from "../../core/bundle.ts";
 import type { Finding } from "../../core/command.ts";
 import { type Copy, judgeCopies } from "../../core/copies.ts";
 import type { Host } from "../../core/host.ts";
+import { takesLogins } from "../../core/login.ts";
+import { MAX_CALL_MS } from "../../core/models.ts";
 import { packageName, type Plugin, usesTurns } from "../../core/plugin.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn, textAt } from "../../lib/homes.ts";
 import { askCodex } from "./app-server.ts";
 import { codexPath, HOW_TO_TRUST } from "./names.ts";
 
-const Entries = v.nullish(
-  v.record(v.string(), v.object({ enabled: v.nullish(v.boolean(), true), args: v.nullish(v.array(v.string()), []) })),
-  {},
-);
+const Entry = v.object({
+  enabled: v.nullish(v.boolean(), true),
+  args: v.nullish(v.array(v.string()), []),
+  tool_timeout_sec: v.nullish(v.number()),
+});
+const Entries = v.nullish(v.record(v.string(), Entry), {});
 const Configuration = v.object({ config: v.object({ plugins: Entries, mcp_servers: Entries }) });
 const Hook = v.object({ server: v.nullish(v.string(), ""), enabled: v.boolean(), trustStatus: v.string() });
 const HookListing = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
@@ -39,8 +43,15 @@ export async function examine(plugin: Plugin, bundle: Bundle, host: Host): Promi
     for (const [id, { enabled }] of [...plugins, ...servers]) {
       if (!enabled) findings.push({ ok: false, text: `${id} is off. Set enabled = true in Codex's config.toml.` });
     }
-    if (usesTurns(plugin, host) && copies.length > 0) {
-      findings.push(await judgeHooks([name, ...servers.map(([id]) => id)]));
+    for (const [id, { tool_timeout_sec: limit }] of takesLogins(plugin) ? servers : []) {
+      const step = `Add tool_timeout_sec = ${MAX_CALL_MS / 1000} to its table in config.toml.`;
+      if (!limit) findings.push({ text: `Codex stops a call to ${id} after five minutes. ${step}` });
+    }
+    if (plugin.turns && copies.length > 0) {
+      const hooks = await judgeHooks([name, ...servers.map(([id]) => id)]);
+      const idle = `While ${plugin.turns.enabledBy} is off its hook only delays a first turn. Switch it off in /hooks.`;
+      if (usesTurns(plugin, host)) findings.push(hooks);
+      else if (hooks.ok && plugin.turns.enabledBy) findings.push({ text: idle });
     }
     return findings;
   } catch (error) {
