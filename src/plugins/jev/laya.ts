@@ -17,7 +17,7 @@ export function isLaya(usage: JsonObject): boolean {
   return typeof usage.state_tokens === "number";
 }
 
-export function exceedsHead({ type, instructions, criteria }: Question): boolean {
+export function isTooLong({ type, instructions, criteria }: Question): boolean {
   const options = criteria
     ? Object.entries(criteria).map(([name, description]) => tokensIn(`${name}: `) + tokensIn(description))
     : [BARE_SIDE, BARE_SIDE];

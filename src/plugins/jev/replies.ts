@@ -2,7 +2,7 @@
 
 import { isObject, type Json, type JsonObject } from "../../lib/json.ts";
 import { type Answer, checkAnswer, unusable } from "./answers.ts";
-import { exceedsHead, isLaya, QUESTION_LIMIT } from "./laya.ts";
+import { isLaya, isTooLong, QUESTION_LIMIT } from "./laya.ts";
 import type { Question, Questions } from "./questions.ts";
 import type { Route } from "./route.ts";
 
@@ -55,7 +55,7 @@ export function repliesIn(
     return `the server cut the options short, so that only ${distinct} of ${total} were distinct`;
   }
 
-  const cut = isLaya(usage) ? [...completed(questions)].filter(([, one]) => exceedsHead(one)).map(([id]) => id) : [];
+  const cut = isLaya(usage) ? [...completed(questions)].filter(([, one]) => isTooLong(one)).map(([id]) => id) : [];
   const losses = [
     usage.truncated && truncationIn(usage),
     cut.length > 0 && `The server reads ${QUESTION_LIMIT}, so it probably cut the longer ones short.`,
