@@ -180,6 +180,17 @@ suite("Advisor in DSH", (test) => {
     });
   }
 
+  test("an address that is changed while DSH runs is seen at once", async () => {
+    const { model, host } = await start({ approvalMode: "always", reviewFallback: "skip" }, [ask(), "Done.", ask()]);
+    const [web, moved] = [await host.web(), await modelServer(model.script, { big: "Elsewhere." })];
+    await (await web.open()).say("Go");
+    const { ns } = (await web.api("settings")).namespaces.find(({ ns }) => /^llm-deepseek(-api-key)?$/.test(ns));
+    await web.set(ns, { baseURL: moved.url });
+    await (await web.open()).say("Go");
+    const { status } = JSON.parse(lastResults(moved)[0]);
+    assert.equal({ status, sent: moved.to("big") }, { status: "review_required", sent: [] });
+  });
+
   test("a subagent and the policy never stop even always", async () => {
     const { model, host } = await start({ approvalMode: "always" }, [ask()]);
     const web = await host.web();
