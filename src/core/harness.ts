@@ -32,6 +32,8 @@ export interface Harness {
     pluginFolderMark?: string;
     /** What a prompt's message may fill, if the harness does not scroll it. */
     promptRoom?: Room;
+    /** When it cancels a call by default, if it then gives the same reason as for an interrupt. */
+    callLimitMs?: number;
     load(): Promise<(plugin: Plugin, host: Host) => Dialect>;
   };
   /** Drives its command line for one task. */

@@ -2,11 +2,13 @@
 
 import process from "node:process";
 import type { McpServer } from "tmcp";
+import type { McpRequest } from "../core/harness.ts";
 import { MAX_MESSAGE_BYTES } from "../core/invoke.ts";
 import { RunningCalls } from "../core/running-calls.ts";
 import { doubtLargeNumbers, ExcessError, roundNumbers, tryParseExact } from "../lib/exact-json.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
 import { readLines } from "../lib/lines.ts";
+import { ClientClock } from "./timeouts.ts";
 
 /** How long calls may go on after stdin ends, as when requests are piped in. */
 const GRACE_MS = 1000;
@@ -37,9 +39,9 @@ export function send(message: object): void {
   process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 }
 
-/** Resolves once the client has gone and every call has stopped. */
-export async function connect(server: Server): Promise<void> {
-  const running = new RunningCalls();
+/** Resolves once the client has gone and every call has stopped. `limitOf` gives a client's `callLimitMs`. */
+export async function connect(server: Server, limitOf: (request: McpRequest) => number | undefined): Promise<void> {
+  const [running, clock] = [new RunningCalls(), new ClientClock()];
   const pending = new Map<Json | undefined, AbortController>();
   let client: JsonObject = {};
   let onIdle: (() => void) | undefined;
@@ -52,7 +54,7 @@ export async function connect(server: Server): Promise<void> {
     try {
       const receive = async (signal: AbortSignal): Promise<object | undefined> =>
         await server.receive(request as never, { custom: { signal, meta, client } });
-      const response = await running.run(receive, unlessTimedOut(cancellation.signal));
+      const response = await running.run(receive, clock.unlessTimedOut(cancellation.signal, limitOf({ meta, client })));
       if (cancellation.signal.aborted) return;
       if (response) send(response);
       // tmcp gives nothing for a request that it cannot read, and the client would wait for ever.
@@ -74,7 +76,10 @@ export async function connect(server: Server): Promise<void> {
     if (message === undefined) return refuse(null, -32700, "Parse error: send one JSON message a line");
     if (!isObject(message)) return refuse(null, -32600, "Invalid request");
     const params = isObject(message.params) ? message.params : {};
-    if ("result" in message || "error" in message) return takeResponse(server, message);
+    if ("result" in message || "error" in message) {
+      clock.answered(message.id);
+      return takeResponse(server, message);
+    }
     if (message.method === "notifications/cancelled") {
       return pending.get(params.requestId)?.abort(JSON.stringify(params.reason));
     }
@@ -85,7 +90,10 @@ export async function connect(server: Server): Promise<void> {
     void answer(message, params);
   }
 
-  server.on("send", ({ request }) => send(request));
+  server.on("send", ({ request }) => {
+    if ("id" in request) clock.asked(request.id);
+    send(request);
+  });
   readLines(process.stdin, MAX_MESSAGE_BYTES, { line: handle, oversized: refuseOversized });
   await new Promise<void>((gone) => {
     process.stdout.on("error", () => gone());
@@ -97,13 +105,6 @@ export async function connect(server: Server): Promise<void> {
     });
   });
   await running.stop();
-}
-
-/** A client that only ran out of time has not asked for the work to stop, and what is paid for is still recorded. */
-function unlessTimedOut(cancelled: AbortSignal): AbortSignal {
-  const stop = new AbortController();
-  cancelled.addEventListener("abort", () => /timed out|timeout/i.test(cancelled.reason) || stop.abort());
-  return stop.signal;
 }
 
 /** Only a call's arguments keep their digits. */

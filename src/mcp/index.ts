@@ -109,7 +109,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
   } catch (error) {
     console.error(errorText(error));
   }
-  await connect(server);
+  await connect(server, (request) => speakerOf(request)?.callLimitMs);
 }
 
 function passthrough(jsonSchema: JsonObject): Passthrough {

@@ -9,10 +9,12 @@ import { suite } from "../support/suite.ts";
 /** Intervals run only when the client sends `{"advance": ms}`, which the server ignores as an unknown notification. */
 const FAKE_CLOCK = `import { mock } from "node:test";
   mock.timers.enable({ apis: ["setInterval"] });
+  let seconds = 0;
+  process.uptime = () => seconds;
   const parse = JSON.parse;
   JSON.parse = (...args) => {
     const value = parse(...args);
-    for (let ms = 0; ms < value?.advance; ms += 1000) mock.timers.tick(1000);
+    for (let ms = 0; ms < value?.advance; ms += 1000) seconds++, mock.timers.tick(1000);
     return value;
   };`;
 
@@ -77,6 +79,19 @@ suite("MCP progress", (test) => {
     finish();
     await until(async () => (await box.cli("advisor", ["log"])).stdout.includes("1 answered"));
     assert.equal(await during(30), []);
+  });
+
+  test("Codex's cancelling is its time limit at five minutes, and an interrupt before or after", async () => {
+    for (const [seconds, status] of [[200, "cancelled"], [300, "ok"], [400, "cancelled"]]) {
+      const { ask, during, client, finish, box } = await start();
+      await ask({ threadId: "thread" }, "slow");
+      await during(seconds);
+      client.send({ method: "notifications/cancelled", params: { requestId: "slow", reason: "cancelled" } });
+      await during(0);
+      finish();
+      const logged = async () => JSON.parse((await box.cli("advisor", ["log", "--json"])).stdout).consultations[0];
+      assert.is((await until(() => logged().then((one) => one.status !== "waiting" && one))).status, status);
+    }
   });
 
   test("a cancelled call hears no more", async () => {

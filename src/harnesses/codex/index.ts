@@ -18,6 +18,7 @@ export const codex: Harness = {
     pluginFolderMark: MANIFEST_FOLDER,
     // What is left of 80×24 beside the form's title, both choices and the keys.
     promptRoom: { columns: 76, rows: 10 },
+    callLimitMs: 300_000,
     load: async () => (await import("./dialect.ts")).createDialect,
   },
   headless: async (plugin) => (await import("./headless.ts")).createHeadless(plugin),
