@@ -3,6 +3,7 @@
 import type { Finding } from "../../core/command.ts";
 import type { Host } from "../../core/host.ts";
 import type { ModelService } from "../../core/models.ts";
+import { now } from "../../lib/clock.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { currentSetup } from "./destination.ts";
 import { collectReply } from "./reply.ts";
@@ -22,7 +23,7 @@ export async function diagnose(host: Host<Settings>): Promise<Finding[]> {
 export async function checkOnline(host: Host<Settings>, signal: AbortSignal): Promise<string> {
   const { advisor, login } = await currentSetup(host, signal);
   if (login?.onlyInside) return `${advisor.model} was not asked, since only ${login.title} itself can reach it.`;
-  const started = performance.now();
+  const started = now();
   let cause: unknown;
   // The outcome has only the model's wording of a failure.
   const stream: ModelService["stream"] = async function* (request, signal) {
@@ -43,5 +44,5 @@ export async function checkOnline(host: Host<Settings>, signal: AbortSignal): Pr
     const { code = status, forUser } = cause instanceof PluginError && status !== "timeout" ? cause : {};
     throw new PluginError(code, message, forUser);
   }
-  return `${advisor.model} answered in ${Math.round(performance.now() - started)} ms.`;
+  return `${advisor.model} answered in ${Math.round(now() - started)} ms.`;
 }

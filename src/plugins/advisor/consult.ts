@@ -31,7 +31,9 @@ export interface Asker {
 }
 
 export async function consult(request: Request, call: Call<Settings>, asker: Asker = {}): Promise<Result> {
-  const identity = { id: digest(call.conversation.id, call.callId ?? crypto.randomUUID()), arguments: digest(request) };
+  // Unique is enough, and a UUID would load all of `crypto`.
+  const callId = call.callId ?? [Date.now(), Math.random()];
+  const identity = { id: digest(call.conversation.id, callId), arguments: digest(request) };
   try {
     // A repeat of a call that is still under way waits for its result.
     return await oneAtATime(

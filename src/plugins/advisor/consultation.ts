@@ -2,6 +2,7 @@
 
 import process from "node:process";
 import type { Call } from "../../core/host.ts";
+import { now } from "../../lib/clock.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
 import { clip, visible } from "../../lib/text.ts";
@@ -93,7 +94,7 @@ export class Consultation {
 
   markSending(): void {
     stored(this.#call, () => writeAtomically(this.#path, this.#unfinished("sending")));
-    this.#sentAt = performance.now();
+    this.#sentAt = now();
   }
 
   finish({ sent, ...outcome }: Outcome, callsLeft: number): Result {
@@ -153,7 +154,7 @@ export class Consultation {
       pid: stage === "done" ? undefined : process.pid,
       harness: this.#call.harness,
       project: this.#call.workspace,
-      duration_ms: this.#sentAt && Math.round(performance.now() - this.#sentAt),
+      duration_ms: this.#sentAt && Math.round(now() - this.#sentAt),
       endpoint: this.setup.advisor.service.endpoint,
       text: this.draft.text,
       result,

@@ -11,7 +11,8 @@ export function withoutReasoning(text: string): string {
   // A sentence about the tag may start with it.
   if (name && /^\s*<\w+> [a-z]/.test(text) && !text.includes(`</${name}>`)) return text;
   if (name) return text.replace(new RegExp(`^[^]*?((?<!\`)</${name}>\\s*|$)`), "");
-  const closing = ONLY_CLOSED.exec(text);
+  // Compiling the pattern takes a millisecond.
+  const closing = text.includes("</th") && ONLY_CLOSED.exec(text);
   if (!closing) return text;
   const before = text.slice(0, closing.index);
   const isQuoted = before.includes(`<${closing[1]}>`) || endsInCode(before);

@@ -1,20 +1,21 @@
 // A person at a terminal: asking them, and showing advice as it comes. Only the advice goes to stdout.
 
 import process from "node:process";
-import { createInterface } from "node:readline/promises";
 import { quoted, type User } from "../../core/user.ts";
+import { now } from "../../lib/clock.ts";
 import { clip, visible } from "../../lib/text.ts";
 
 const CLEAR_LINE = "\r\u001b[K";
 
 /** Undefined unless a person both sees the prompt and types the answer. */
 export function terminalUser(signal: AbortSignal): User | undefined {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!process.stderr.isTTY || !process.stdin.isTTY) return undefined;
   return {
     language: "en",
     async approve({ question, facts, text }) {
       // The facts last, where a long text cannot push them out of sight.
       process.stderr.write(`${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `);
+      const { createInterface } = await import("node:readline/promises");
       const lines = createInterface({ input: process.stdin, terminal: false, signal });
       for await (const line of lines) {
         lines.close();
@@ -34,9 +35,9 @@ export class LiveAdvice {
   /** Counts the seconds until the first words. */
   wait(model: string): void {
     if (!process.stderr.isTTY) return;
-    const started = performance.now();
+    const started = now();
     const tick = (): void => {
-      const seconds = Math.round((performance.now() - started) / 1000);
+      const seconds = Math.round((now() - started) / 1000);
       const name = visible(clip(model, 50));
       const state = this.#isThinking ? `${name} is thinking` : `Waiting for ${name}`;
       process.stderr.write(`${CLEAR_LINE}${state}… ${seconds} s`);

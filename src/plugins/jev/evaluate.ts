@@ -4,6 +4,7 @@ import type { Evidence } from "../../core/evidence/schema.ts";
 import type { Call } from "../../core/host.ts";
 import { invalidArguments } from "../../core/invoke.ts";
 import { unstringExact } from "../../lib/arguments.ts";
+import { now } from "../../lib/clock.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { isDeeperThan, type Json, ordered } from "../../lib/json.ts";
 import type { Answer } from "./answers.ts";
@@ -75,7 +76,7 @@ export function firstOf(notes: string[]): { count: number; first: string[] } | u
 export type Connection = Receipt & { ok: true; ms: number };
 
 export async function checkConnection(call: Call<Settings>): Promise<Connection> {
-  const started = performance.now();
+  const started = now();
   const questions: Questions = new Map([["probe", { type: "noul", instructions: "Is this a greeting?" }]]);
   const { model, answers, usage } = await evaluate({ state: "Hello", questions }, call);
   if (!answers.probe || "error" in answers.probe) {
@@ -84,5 +85,5 @@ export async function checkConnection(call: Call<Settings>): Promise<Connection>
       "The service replied, but with no usable answer. Check the base URL and model.",
     );
   }
-  return { ok: true, model, ms: Math.round(performance.now() - started), usage };
+  return { ok: true, model, ms: Math.round(now() - started), usage };
 }
