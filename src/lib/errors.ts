@@ -34,9 +34,31 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The operating system words its failures in English. */
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: "没有权限",
+  EPERM: "没有权限",
+  EROFS: "磁盘只读",
+  ENOSPC: "磁盘已满",
+  ENOENT: "没有这个文件",
+  ENOTDIR: "路径中有一段不是文件夹",
+  EISDIR: "它是文件夹",
+  EEXIST: "已有同名文件",
+  EBUSY: "文件正被占用",
+};
+
+/** The cause of a failure as a clause, to go into a person's sentence. */
+export function clauseOf(error: unknown): Text {
+  if (error instanceof PluginError && error.forUser) return error.forUser;
+  const { code, name } = Object(error);
+  return { en: messageOf(error), zh: SYSTEM_CAUSES[code] ?? `意外错误 ${code ?? name}` };
+}
+
 export function toPluginError(error: unknown): PluginError {
   if (error instanceof PluginError) return error;
-  return new PluginError("unexpected", `${messageOf(error)}. If the cause is not plain from this, please report it.`);
+  const en = `${messageOf(error)}. If the cause is not plain from this, please report it.`;
+  const { syscall, path = syscall } = Object(error);
+  return new PluginError("unexpected", en, syscall && { en, zh: `${path}：${clauseOf(error).zh}。` });
 }
 
 export function errorText(error: unknown): string {

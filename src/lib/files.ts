@@ -17,23 +17,31 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { failure } from "./errors.ts";
 
 const PRIVATE = 0o600;
 /** What Windows answers while an antivirus or a reader holds a file, or its deletion is pending. WSL says EACCES. */
 const HELD = ["EPERM", "EBUSY", "EACCES", "ENOTEMPTY"];
 const PAUSES_MS = [5, 10, 25, 50, 100, 200, 400, 800];
 
+export const NOT_A_FILE = { en: "it is not a regular file", zh: "它不是普通文件" };
+
 /** UTF-8, with or without a BOM. The error's message is a clause: the cause, and the next step if there is one. */
 export function readText(path: string, maxBytes: number): string {
   const stats = statSync(path);
   // A pipe or a device would block for ever.
-  if (!stats.isFile()) throw new Error("it is not a regular file");
-  if (stats.size > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes`);
+  if (!stats.isFile()) throw failure("unreadable", NOT_A_FILE);
+  if (stats.size > maxBytes) {
+    throw failure("unreadable", { en: `it is larger than ${maxBytes} bytes`, zh: `它超过了 ${maxBytes} 字节` });
+  }
   const bytes = readFileSync(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Error("it is binary or not UTF-8 text (save it as UTF-8)");
+    throw failure("unreadable", {
+      en: "it is binary or not UTF-8 text (save it as UTF-8)",
+      zh: "它不是 UTF-8 文本（请另存为 UTF-8）",
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 // The files that the user names.
 
 import { isAbsolute, resolve } from "node:path";
-import { failure, messageOf } from "../../lib/errors.ts";
+import { clauseOf, failure } from "../../lib/errors.ts";
 import { hasCode, readText } from "../../lib/files.ts";
 import { clip } from "../../lib/text.ts";
 
@@ -15,12 +15,12 @@ export function readNamedFile(name: string, workspace: string | undefined, maxCh
   try {
     return readText(path, maxCharacters * MAX_BYTES_PER_CHARACTER);
   } catch (error) {
-    const [isAbsent, cause] = [hasCode(error, "ENOENT"), clip(messageOf(error), 200)];
+    const [isAbsent, cause] = [hasCode(error, "ENOENT"), clauseOf(error)];
     throw failure("unreadable_file", {
       en: `${clip(path, 300)} cannot be read: ${
-        isAbsent ? "there is no such file" : cause
+        isAbsent ? "there is no such file" : clip(cause.en, 200)
       }. Check the path and the file.`,
-      zh: `无法读取 ${clip(path, 300)}：${isAbsent ? "没有这个文件" : cause}。请检查路径和文件。`,
+      zh: `无法读取 ${clip(path, 300)}：${cause.zh}。请检查路径和文件。`,
     });
   }
 }

@@ -4,9 +4,9 @@ import { accessSync, constants, lstatSync, mkdirSync, readFileSync } from "node:
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import process from "node:process";
 import type { Host } from "../../core/host.ts";
-import { failure, messageOf } from "../../lib/errors.ts";
+import { clauseOf, failure, messageOf } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
-import { discardFile, removeFile, writeAtomically } from "../../lib/files.ts";
+import { discardFile, NOT_A_FILE, removeFile, writeAtomically } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { isSameFile } from "../../lib/same-file.ts";
 import { locate, OUTPUT_VARIABLE, SCHEMA_VARIABLE } from "./files.ts";
@@ -43,15 +43,17 @@ export class OutputFile {
     const path = locate(this.#name, this.#workspace);
     try {
       if (this.#schema && isSameFile(path, resolve(this.#workspace ?? "", this.#schema))) {
-        throw new Error("it is the schema's own file");
+        throw failure("output_unavailable", { en: "it is the schema's own file", zh: "它就是 Schema 文件" });
       }
       // Replacing a link such as /dev/stdout would damage the system.
-      if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
+      if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+        throw failure("output_unavailable", NOT_A_FILE);
+      }
       use(path);
     } catch (error) {
       throw failure("output_unavailable", {
         en: `${path} cannot take the answer: ${messageOf(error)}. Name a writable file as the output.`,
-        zh: `无法把回答写入 ${path}：${messageOf(error)}。请指定一个可写的输出文件。`,
+        zh: `无法把回答写入 ${path}：${clauseOf(error).zh}。请指定一个可写的输出文件。`,
       });
     }
   }

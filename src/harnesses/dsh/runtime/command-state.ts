@@ -24,7 +24,7 @@ export class CommandState {
   load(): Json | undefined {
     const id = lastCommandId(this.#agent, this.#command);
     const state = id === undefined ? undefined : loadState(this.#host, id);
-    if (id !== undefined && state === undefined) throw lostState("its file is gone");
+    if (id !== undefined && state === undefined) throw lostState({ en: "its file is gone", zh: "文件已不存在" });
     return state;
   }
 
