@@ -10,9 +10,12 @@ export type ProseBlock =
   | { kind: "folded"; title: Text; text: string | undefined }
   | { kind: "sentence"; text: Text | undefined; failed?: boolean };
 
+/** The wording that was kept for a text in a result. Undefined until it has come, and for a result of 0.1.0. */
+export type WordingOf = (told: string | undefined) => Text | undefined;
+
 export interface CallCard<View> {
   /** In place of `view`, once the tool's `recall` has given something. A call that runs or broke off has no result. */
-  viewRecalled?(recalled: never, result: never): View;
+  viewRecalled?(recalled: never, result: never, wordingOf: WordingOf): View;
   /** Each call stays in view, as one line, where a finished turn folds its cards away. */
   staysInView?: boolean;
   /** A person's wording, by code, for the failures that bring none. */

@@ -1,6 +1,6 @@
 // A person's wording for the failures that any set-up or service can have, by their stable codes.
 
-import { messageOf, PluginError } from "../lib/errors.ts";
+import { messageOf, toPluginError } from "../lib/errors.ts";
 import type { Text } from "../lib/language.ts";
 
 const CAUSES: Record<string, [en: string, zh: string]> = {
@@ -25,6 +25,7 @@ const CAUSES: Record<string, [en: string, zh: string]> = {
   rate_limited: ["The service's rate limit was reached. Try again shortly.", "已达到服务的速率限制，请稍后再试。"],
   overloaded: ["The service is overloaded. Try again shortly.", "服务繁忙，请稍后再试。"],
   service_error: ["The service failed. Try again later.", "服务出错，请稍后再试。"],
+  too_large: ["The request is too large for the service.", "请求过大，服务无法处理。"],
   timeout: ["No answer came in time. Check the network and any proxy.", "等待回复超时，请检查网络和代理。"],
   network_error: [
     "The service cannot be reached. Check its address and the network.",
@@ -35,24 +36,38 @@ const CAUSES: Record<string, [en: string, zh: string]> = {
   redirected: ["The address redirects. Enter the final one.", "该地址会重定向，请填写最终地址。"],
   not_found: ["The service is not at this address. Check the base URL.", "此地址上没有该服务，请检查服务地址。"],
   not_an_api: ["A web page answered. Check the base URL and any proxy.", "返回的是网页，请检查服务地址和代理。"],
+  provider_error: [
+    "The service gave no reply. Check the service, its key and the model.",
+    "服务没有给出回复，请检查模型服务、其密钥和模型。",
+  ],
+  refused: ["The model declined to answer.", "模型拒绝回答。"],
+  invalid_settings: ["A setting is invalid. Open this plugin's settings.", "有一项设置无效，请打开此插件的设置。"],
   bad_response: ["The reply holds no answer. Check the address and the model.", "回复中没有答案，请检查地址和模型。"],
 };
 
-const BY_STATUS: Record<string, string> = {
-  400: "rejected",
+const BY_STATUS: Record<number, string> = {
   401: "wrong_key",
   402: "no_credit",
   403: "wrong_key",
   404: "not_found",
+  413: "too_large",
   429: "rate_limited",
 };
 
-/** The failure's own wording, or else that of its code or of the HTTP status that it names. */
+/** The wording of an HTTP refusal: that of our `code` for it, or else that of its status. */
+export function causeOfStatus(status: number, code = ""): Text {
+  const general = status >= 500 ? "service_error" : status >= 400 ? "rejected" : "redirected";
+  const [en, zh] = CAUSES[code] ?? CAUSES[BY_STATUS[status] ?? general]!;
+  return { en: `${en} (HTTP ${status})`, zh: `${zh}（HTTP ${status}）` };
+}
+
+/** The failure's own wording, or else that of its code, if it has either. */
+export function knownCauseOf(error: unknown): Text | undefined {
+  const { code, forUser } = toPluginError(error);
+  const known = CAUSES[code];
+  return forUser ?? (known && { en: known[0], zh: known[1] });
+}
+
 export function causeOf(error: unknown): Text {
-  const { code = "unexpected", forUser } = error instanceof PluginError ? error : {};
-  if (forUser) return forUser;
-  const [http, status = ""] = /\bHTTP (\d{3})\b/.exec(messageOf(error)) ?? [];
-  const known = CAUSES[code] ?? CAUSES[BY_STATUS[status] ?? (status >= "500" ? "service_error" : "")];
-  if (!known) return { en: messageOf(error), zh: `出现意外错误（${http ?? code}）。请检查设置后重试。` };
-  return { en: `${known[0]}${http ? ` (${http})` : ""}`, zh: `${known[1]}${http ? `（${http}）` : ""}` };
+  return knownCauseOf(error) ?? { en: messageOf(error), zh: "出现意外错误，请检查设置后重试。" };
 }

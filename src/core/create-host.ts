@@ -8,7 +8,8 @@ import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targe
 import type { Plugin } from "./plugin.ts";
 import { resolveSettings, type StoredSettings } from "./settings.ts";
 
-export interface HostParts extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "models" | "harness"> {
+export interface HostParts
+  extends Pick<Host, "dataDir" | "hasOnlyFileSettings" | "keepWording" | "models" | "harness"> {
   stored(): StoredSettings;
   /** Where the settings are, to follow "in". */
   place(): string;

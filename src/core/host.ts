@@ -1,6 +1,7 @@
 // What a host lends a plugin. A plugin never asks which harness it is in; it asks whether a capability is there.
 
 import type { Json } from "../lib/json.ts";
+import type { Text } from "../lib/language.ts";
 import type { Logins } from "./login.ts";
 import type { ModelServices } from "./models.ts";
 import type { Reader } from "./reader.ts";
@@ -24,6 +25,8 @@ export interface Host<Settings = unknown> {
   howToSet(key: string, value?: string): string;
   /** True where the settings are only edited as a file, so that the plugin never hears of a choice. */
   hasOnlyFileSettings?(): boolean;
+  /** Where cards draw results: keeps a person's wording for a text that the model is told, for `WordingOf`. */
+  keepWording?(told: string, forUser: Text | undefined): void;
   models?: ModelServices;
   logins?: Logins;
   /** The id of the harness that calls, for a record or to find its login. Absent in a shell or an unknown client. */

@@ -1,5 +1,7 @@
 // A second model, through a service of the harness.
 
+import type { Text } from "../lib/language.ts";
+
 /** The longest that a user may let one reply take. */
 export const MAX_REPLY_MS = 60 * 60_000;
 /** What a harness must allow a tool call: that reply, and before it a wait in line, a review and an approval. */
@@ -16,6 +18,8 @@ export interface ModelServices {
 export interface ModelService {
   /** Where requests go, as far as it is known. Holds no credentials. */
   endpoint: string;
+  /** The same for a person, where it holds a word of ours. */
+  shownAs?: Text;
   /** What a harness knows of its own service and this model. `efforts` is absent for a model that it refuses. */
   about?(model: string): Promise<{ title: string; address?: string; isListed: boolean; efforts?: string[] }>;
   /** Sends once, with no tools and no history. Throws when the service fails. */

@@ -2,7 +2,7 @@
 
 import type { Json, JsonObject } from "../lib/json.ts";
 import type { Text } from "../lib/language.ts";
-import type { CallCard, ProseBlock } from "./call-views.ts";
+import type { CallCard, ProseBlock, WordingOf } from "./call-views.ts";
 
 /** The plugin's own words in both languages, or a value that is shown as it is. */
 export type Phrase = Text | string | number;
@@ -12,7 +12,6 @@ export type Block =
   /** Each share is from 0 to 1. */
   | { kind: "bars"; title?: Phrase; note?: Phrase; bars: [label: Phrase, share: number][] }
   | { kind: "json"; value: Json }
-  /** A long text starts as a preview. */
   | { kind: "text"; text: string }
   | { kind: "problem"; text: Text | string }
   /** A fact with no value is left out. */
@@ -28,7 +27,7 @@ export interface View {
 export interface ToolCard extends CallCard<View> {
   title: Text;
   /** Takes the tool's own result, and the arguments as the model wrote them. If it throws, as on a result from another version, the plain text is shown. */
-  view(result: never, input?: JsonObject): View;
+  view(result: never, input: JsonObject | undefined, wordingOf: WordingOf): View;
   /** The result is the turn's answer, so it stays in view where a finished turn folds its cards away. Its numbers keep their digits. */
   isAnswer?: boolean;
 }

@@ -33,6 +33,7 @@ export async function bundleCards(name: string, sources: CardSource[], { root }:
     },
     absWorkingDir: root,
     bundle: true,
+    define: { HAS_COMMAND: String(sources.some(({ plugin }) => plugin.turns?.command)) },
     jsx: "transform",
     jsxFactory: "h",
     jsxFragment: "Fragment",

@@ -59,5 +59,5 @@ export interface CardCall {
 
 export interface CardReply {
   value?: unknown;
-  failure?: { message: string; forUser?: Text };
+  failure?: Text;
 }

@@ -8,8 +8,8 @@ export interface ConversationMethods {
   /** DSH's server knows the page's language only once the user has saved one. */
   pageLanguage(language: Language): void;
   recall(input: CallReference & { tool: string }): Promise<unknown>;
-  /** A person's wording for the failure of which the model got this text. */
-  wording(text: string): Text | undefined;
+  /** A person's wording for each of these texts that the model was told. */
+  wordings(told: string[]): (Text | null)[];
   /** Undefined while DSH has not loaded the conversation. */
   commandStatus(sessionId: string): CommandStatus | undefined;
 }
@@ -17,7 +17,7 @@ export interface ConversationMethods {
 export interface CommandStatus {
   effect?: CommandEffect;
   /** Why the effect cannot be told. */
-  problem?: string;
+  problem?: Text;
   /** The last run in a conversation that has had no turn, where DSH shows none. */
   unseen?: CommandRun;
 }

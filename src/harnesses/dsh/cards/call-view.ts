@@ -1,6 +1,6 @@
 // What to draw for a tool call, from DSH's log and from what the running plugin knows of it.
 
-import { toldToModel } from "../../../core/call-views.ts";
+import { toldToModel, type WordingOf } from "../../../core/call-views.ts";
 import type { ToolCard, View } from "../../../core/views.ts";
 import { tryParseExact } from "../../../lib/exact-json.ts";
 import { type JsonObject, tryParse } from "../../../lib/json.ts";
@@ -25,10 +25,6 @@ const FAILURES: Record<string, Text> = {
     en: "The model's call was malformed. It was told why.",
     zh: "模型的调用格式有误，已告知它原因。",
   },
-  invalid_settings: {
-    en: "A setting is invalid. Open this plugin's settings.",
-    zh: "有一项设置无效，请打开此插件的设置。",
-  },
   evidence_refused: {
     en: "Something that the model wanted to attach cannot be used.",
     zh: "模型想附上的材料无法使用。",
@@ -39,8 +35,8 @@ export function textOf({ content = [], meta }: ToolCall): string {
   return meta?.text ?? content.map(({ text }) => text).join("\n");
 }
 
-/** `recalled` is what the tool's `recall` gave, and `wording` a failure's own for a person. */
-export function viewOf(card: ToolCard, call: ToolCall, recalled?: unknown, wording?: Text): View {
+/** `recalled` is what the tool's `recall` gave. */
+export function viewOf(card: ToolCard, call: ToolCall, recalled: unknown, wordingOf: WordingOf): View {
   const text = textOf(call);
   const code = /^Error \((\w+)\)/.exec(text)?.[1];
   // After Stop, DSH calls a result an error too. It is no JSON if DSH has shortened it, or put its own words there.
@@ -48,16 +44,16 @@ export function viewOf(card: ToolCard, call: ToolCall, recalled?: unknown, wordi
   try {
     // A failure of ours may belong to a later call with the same id.
     if (recalled && card.viewRecalled && (!code || code === "cancelled")) {
-      return card.viewRecalled(recalled as never, result);
+      return card.viewRecalled(recalled as never, result, wordingOf);
     }
-    if (result) return card.view(result, tryParse(call.call?.argsRaw ?? "") as JsonObject | undefined);
+    if (result) return card.view(result, tryParse(call.call?.argsRaw ?? "") as JsonObject | undefined, wordingOf);
   } catch {
     // It is from another version.
   }
   if (!call.content) return { summary: { en: "Running…", zh: "运行中…" }, blocks: [] };
   if (text && !call.isError) return { blocks: [{ kind: "text", text }] };
   const wasStopped = !text || /abort|interrupt/i.test(call.error?.code ?? "");
-  const cause = wording ?? { ...FAILURES, ...card.failures }[code ?? ""] ??
+  const cause = wordingOf(text) ?? { ...FAILURES, ...card.failures }[code ?? ""] ??
     (wasStopped ? STOPPED : { en: "The call failed.", zh: "调用失败。" });
-  return { summary: cause, failed: true, blocks: [{ kind: "sentence", text: cause, failed: true }, toldToModel(text)] };
+  return { summary: cause, failed: true, blocks: text ? [toldToModel(text)] : [] };
 }

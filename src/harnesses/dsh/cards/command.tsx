@@ -7,7 +7,7 @@ import { say, useLanguage } from "./language.ts";
 import type { Page } from "./page.ts";
 import { type Child, h, useEffect, useState } from "./react.ts";
 import type { Dsh, PluginCards } from "./types.ts";
-import { useAsked } from "./use-asked.ts";
+import { useAsked, useWordings } from "./use-asked.ts";
 
 /** What DSH gives every part of a conversation. */
 export interface SessionProps {
@@ -15,15 +15,22 @@ export interface SessionProps {
   inputActions: { setDraft(text: string): void };
 }
 
+interface Command {
+  dsh: Dsh;
+  plugin: PluginCards;
+  name: string;
+}
+
 export function CommandReply(
-  { name, node: { args, outcome }, inputActions }: SessionProps & { name: string; node: CommandRun },
+  { dsh, plugin, name, node: { args, outcome }, inputActions }: SessionProps & Command & { node: CommandRun },
 ): Child {
   useLanguage();
+  const reply = useWordings(dsh, plugin, (wordingOf) => wordingOf(outcome?.text) ?? withoutCode(outcome?.text));
   const failed = outcome?.kind === "error";
   return (
     <div className="tp tp-reply" role={failed ? "alert" : "status"}>
       <span className="tp-note">{`/${name}`}</span>
-      <div className={failed ? "tp-problem" : undefined}>{withoutCode(outcome?.text)}</div>
+      <div className={failed ? "tp-problem" : undefined}>{say(reply)}</div>
       {failed && (
         <button type="button" onClick={() => inputActions.setDraft(`/${name} ${args?.trim() ?? ""}`)}>
           {say({ en: "Edit", zh: "修改" })}
@@ -38,10 +45,10 @@ export interface DockProps extends SessionProps {
 }
 
 export function CommandDock(
-  { dsh, page, plugin, name, ...props }: DockProps & { dsh: Dsh; page: Page; plugin: PluginCards; name: string },
+  { page, ...props }: DockProps & Command & { page: Page },
 ): Child {
   useLanguage();
-  const { sessionId, session: { running } } = props;
+  const { dsh, plugin, name, sessionId, session: { running } } = props;
   const [change, setChange] = useState({});
   const [hasFailed, setFailed] = useState(false);
   useEffect(() => page.onChange(() => setChange({})), []);
@@ -55,8 +62,8 @@ export function CommandDock(
   }
   return (
     <div className="tp tp-dock">
-      {unseen && !running && <CommandReply {...props} name={name} node={unseen} />}
-      {problem && <div className="tp-problem">{withoutCode(problem)}</div>}
+      {unseen && !running && <CommandReply {...props} node={unseen} />}
+      {problem && <div className="tp-problem">{say(problem)}</div>}
       {effect && (
         <div className="tp-json">
           <details className="tp-folded">

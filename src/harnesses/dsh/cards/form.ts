@@ -2,7 +2,7 @@
 
 import type { Field } from "../../../core/fields.ts";
 import type { SetupLine, Suspension } from "../../../core/setup-report.ts";
-import { messageOf, PluginError } from "../../../lib/errors.ts";
+import { clauseOf } from "../../../lib/errors.ts";
 import type { Text } from "../../../lib/language.ts";
 import { type Draft, draftOf, withEdit } from "./draft.ts";
 import { save } from "./save.ts";
@@ -36,6 +36,10 @@ export class Form {
   constructor(plugin: PluginCards, dsh: Dsh) {
     this.plugin = plugin;
     this.#dsh = dsh;
+    // Edits may hold a key, so they are stored nowhere, and the browser asks before a reload takes them.
+    addEventListener("beforeunload", (event) => {
+      if (this.loaded && this.draft.unsaved.length > 0) event.preventDefault();
+    });
   }
 
   get draft(): Draft {
@@ -161,7 +165,6 @@ async function load(plugin: PluginCards, dsh: Dsh): Promise<Loaded> {
 }
 
 function failure(en: string, zh: string, error: unknown): Status {
-  const cause = error instanceof PluginError ? error.forUser : undefined;
-  const text = { en: `${en}: ${cause?.en ?? messageOf(error)}`, zh: `${zh}：${cause?.zh ?? messageOf(error)}` };
-  return { text, level: "fault" };
+  const cause = clauseOf(error);
+  return { text: { en: `${en}: ${cause.en}`, zh: `${zh}：${cause.zh}` }, level: "fault" };
 }

@@ -11,7 +11,10 @@ import { type CallProps, ResultCard } from "./result-card.tsx";
 import { SettingsCard } from "./settings-card.tsx";
 import { type TailProps, TurnTail } from "./turn-tail.tsx";
 import type { Context, Dsh, PluginCards, Seat } from "./types.ts";
-import { connect, placeSettings, placeUnderTurn } from "./versions.ts";
+import { connect, placeSettings, placeUnderTurn, withoutRepeatedDescription } from "./versions.ts";
+
+/** Set by the build, so that a script without a command carries no code for one. */
+declare const HAS_COMMAND: boolean;
 
 interface Client {
   inject: string[];
@@ -23,7 +26,7 @@ export function createClient(packageName: string, plugins: PluginCards[], css: s
     followLanguage(ctx);
     ctx.effect(() => {
       const style = document.head.appendChild(document.createElement("style"));
-      style.textContent = css;
+      style.textContent = css + withoutRepeatedDescription(packageName);
       return () => style.remove();
     });
     const dsh = connect(ctx);
@@ -70,12 +73,15 @@ function joinConversation(ctx: Context, dsh: Dsh, plugin: PluginCards): void {
   // Ahead of DSH's own card.
   const composer = { name: "conversation.composer", priority: -1, select: selectPrompt };
   fill(ctx, composer, ({ matched }: { matched: Pending }) => <Prompt key={matched.key} pending={matched} />);
-  const name = plugin.command;
-  if (!name) return;
+  if (HAS_COMMAND && plugin.command) joinCommand(ctx, dsh, plugin, plugin.command);
+}
+
+function joinCommand(ctx: Context, dsh: Dsh, plugin: PluginCards, name: string): void {
+  const page = pageOf(ctx);
   fill(
     ctx,
     { name: "conversation.chat.commandview", key: name },
-    (props: SessionProps & { node: CommandRun }) => <CommandReply {...props} name={name} />,
+    (props: SessionProps & { node: CommandRun }) => <CommandReply {...props} {...{ dsh, plugin, name }} />,
   );
   fill(
     ctx,

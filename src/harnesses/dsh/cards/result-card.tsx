@@ -8,9 +8,9 @@ import { textOf, type ToolCall, viewOf } from "./call-view.ts";
 import { Copyable } from "./copyable.tsx";
 import { say, useLanguage } from "./language.ts";
 import { Prose } from "./prose.tsx";
-import { type Child, Fragment, h, useState } from "./react.ts";
+import { type Child, Fragment, h } from "./react.ts";
 import type { Dsh, PluginCards } from "./types.ts";
-import { useAsked } from "./use-asked.ts";
+import { useAsked, useWordings } from "./use-asked.ts";
 
 /** One of a plugin's tools, with the way to the running plugin. */
 export interface CardTool {
@@ -26,13 +26,11 @@ export interface CallProps {
   isShut?: boolean;
 }
 
-const PREVIEW = /^(?:.*\n?){0,6}/;
-const PREVIEW_LENGTH = 480;
 const PROGRESS_MS = 500;
 
 export function ResultCard({ dsh, plugin, tool, card, sessionId, block, isShut }: CardTool & CallProps): Child {
   useLanguage();
-  const [{ callId, content, isError }, text] = [block, textOf(block)];
+  const [{ callId, content }, text] = [block, textOf(block)];
   const requestId = /"request_id":"(\w+)"/.exec(text)?.[1];
   const recalled = useAsked(
     () =>
@@ -41,14 +39,19 @@ export function ResultCard({ dsh, plugin, tool, card, sessionId, block, isShut }
     [text],
     !content && card.viewRecalled ? PROGRESS_MS : undefined,
   );
-  const wording = useAsked(() => isError ? dsh.ask(plugin, "wording", text) : undefined, [text]);
-  const { summary, failed, blocks } = viewOf(card, block, recalled, wording);
+  const { summary, failed, blocks } = useWordings(
+    dsh,
+    plugin,
+    (wordingOf) => viewOf(card, block, recalled, wordingOf),
+  );
   return (
     // An error's cause is in the row, and the model often corrects it at once.
     <details className="tp tp-result" open={!isShut && !text.startsWith("Error (")} aria-busy={!content}>
       <summary>
-        {say(card.title)}
-        <div className={failed ? "tp-problem" : "tp-note"}>{summary !== undefined && `· ${say(summary)}`}</div>
+        <div>
+          {say(card.title)}
+          <span className={failed ? "tp-problem" : "tp-note"}>{summary !== undefined && ` · ${say(summary)}`}</span>
+        </div>
       </summary>
       {blocks.length > 0 && <div className="tp-panel">{blocks.map((one, n) => <BlockView key={n} block={one} />)}</div>}
     </details>
@@ -87,23 +90,10 @@ function BlockView({ block }: { block: Block }): Child {
         </div>
       );
     case "text":
-      return block.text && <Expandable text={block.text} />;
+      return block.text && <Copyable text={block.text} />;
     case "problem":
       return block.text && <div className="tp-problem">{say(block.text)}</div>;
     default:
       return <Prose block={block} />;
   }
-}
-
-function Expandable({ text }: { text: string }): Child {
-  const [open, setOpen] = useState(false);
-  const preview = PREVIEW.exec(text.slice(0, PREVIEW_LENGTH))?.[0].trimEnd();
-  const isLong = preview !== text.trimEnd();
-  const label = open ? { en: "Show less", zh: "收起" } : { en: "Show all", zh: "展开全文" };
-  return (
-    <div className="tp-text">
-      <div>{open || !isLong ? text : `${preview} …`}</div>
-      {isLong && <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>{say(label)}</button>}
-    </div>
-  );
 }

@@ -1,6 +1,9 @@
 // An answer from the running plugin, as a component's state.
 
+import type { WordingOf } from "../../../core/call-views.ts";
+import type { Text } from "../../../lib/language.ts";
 import { useEffect, useState } from "./react.ts";
+import type { Dsh, PluginCards } from "./types.ts";
 
 /**
  * Asks again when a dependency changes, and every `repeatMs` if that is given. Undefined until an answer comes. After
@@ -23,4 +26,26 @@ export function useAsked<Value>(
     return () => void (isCurrent = false);
   }, [repeatMs, ...dependencies]);
   return value;
+}
+
+/** Draws at once, and again when the wordings that it looked for have come. */
+export function useWordings<Drawn>(
+  dsh: Dsh,
+  plugin: PluginCards,
+  draw: (wordingOf: WordingOf) => Drawn,
+): Drawn {
+  const [{ known }, redraw] = useState({ known: new Map<string | undefined, Text | null | undefined>() });
+  const sought: string[] = [];
+  const drawn = draw((told) => {
+    if (told) sought.push(told);
+    return known.get(told) ?? undefined;
+  });
+  useEffect(() => {
+    if (sought.length === 0) return;
+    dsh.ask(plugin, "wordings", sought).then((wordings) => {
+      sought.forEach((told, n) => known.set(told, wordings[n]));
+      redraw({ known });
+    }, () => {});
+  }, [JSON.stringify(sought)]);
+  return drawn;
 }

@@ -60,7 +60,7 @@ export function connect(ctx: Context): Dsh {
     },
     async ask({ name }, method, ...[input]) {
       const { value, failure } = await send(name, { method, input });
-      if (failure) throw new PluginError("refused", failure.message, failure.forUser);
+      if (failure) throw new PluginError("refused", failure.en, failure);
       return value as never;
     },
     async presets() {
@@ -112,6 +112,11 @@ export function placeSettings(
       if (pages.some(({ name, enabled }) => name === packageName && enabled)) { for (const tab of tabs) tab.dispose(); }
     }).catch(console.error);
   });
+}
+
+/** DSH 0.2 prints a package's description under its title, and again in the row that names the package itself. */
+export function withoutRepeatedDescription(packageName: string): string {
+  return `[data-plugin-detail="${packageName}"] [data-plugin-row$="${packageName}"] div > div > span + span{display:none}`;
 }
 
 /** DSH 0.1 has this slot in another form, and needs nothing in it, since it folds nothing away. */

@@ -13,7 +13,7 @@ import { tellHeadless } from "./headless-output.ts";
 import { allowNegativeZero } from "./sent-arguments.ts";
 import type { Agent, Context, Dispose, Execution } from "./services.ts";
 import { toDefinition } from "./tool.ts";
-import { keepWording } from "./wordings.ts";
+import { keepFailure } from "./wordings.ts";
 
 /** What every supervisor of one plugin shares. */
 export interface Supervision {
@@ -80,7 +80,7 @@ export class AnswerToolSlot {
         throw error;
       }
     }
-    const onFailure = (error: unknown): void => keepWording(ctx, host, error);
+    const onFailure = (error: unknown): void => keepFailure(host, error);
     const disposers = [
       this.#agent.ctx.tools.register(
         toDefinition({ name, description, parameters, concurrent: false, run, onFailure }),

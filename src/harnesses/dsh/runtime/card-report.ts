@@ -12,26 +12,21 @@ import { withDeadline } from "../../../lib/abort.ts";
 import { PluginError } from "../../../lib/errors.ts";
 import type { Text } from "../../../lib/language.ts";
 import { findCredential } from "./credentials.ts";
+import { originOf } from "./host.ts";
 import type { Context } from "./services.ts";
 
 const TEST_LIMIT_MS = 90_000;
 
 export async function reportOf(plugin: Plugin, ctx: Context, host: Host, stored: StoredSettings): Promise<SetupLine[]> {
   const { fields } = plugin;
-  const lines = Object.entries(variablesInUse(fields, stored, host.env)).map(([key, name]) => {
-    const { en, zh } = fields[key]!.label;
-    return fact(`${en}: from the variable ${name}`, `${zh}：来自环境变量 ${name}`);
-  });
+  const lineOf = (label: Text, origin: Text): SetupLine =>
+    fact(`${label.en}: ${origin.en}`, `${label.zh}：${origin.zh}`);
+  const lines = Object.entries(variablesInUse(fields, stored, host.env))
+    .map(([key, name]) => lineOf(fields[key]!.label, originOf({ name, isStored: false })));
   for (const [, field] of secretsOf(fields)) {
     const { variable, address } = targetOf(fields, field, stored, host.env);
     const found = address && await findCredential(ctx, variable);
-    if (!found) continue;
-    const [{ en, zh }, { name, isStored }] = [field.label, found];
-    lines.push(
-      isStored
-        ? fact(`${en}: stored in DSH as ${name}`, `${zh}：以 ${name} 存于 DSH`)
-        : fact(`${en}: from the variable ${name}`, `${zh}：来自环境变量 ${name}`),
-    );
+    if (found) lines.push(lineOf(field.label, originOf(found)));
   }
   return [...await ownLines(plugin, host, stored), ...lines];
 }

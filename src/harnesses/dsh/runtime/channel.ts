@@ -1,6 +1,7 @@
 // Lets a card call the running plugin, behind the same checks as DSH's own API.
 
-import { messageOf, PluginError } from "../../../lib/errors.ts";
+import { causeOf } from "../../../core/causes.ts";
+import { failure } from "../../../lib/errors.ts";
 import type { CardCall, CardReply, PluginMethods } from "../card-calls.ts";
 import type { Context } from "./services.ts";
 
@@ -9,12 +10,12 @@ export function serveCards(ctx: Context, name: string, load: () => Promise<Plugi
   async function answer({ method, input }: CardCall): Promise<CardReply> {
     try {
       const methods = await (loading ??= load());
-      if (!Object.hasOwn(methods, method)) throw new Error(`${name} has no ${method}. Reload the page.`);
+      if (!Object.hasOwn(methods, method)) {
+        throw failure("outdated_page", { en: "Reload the page.", zh: "请刷新页面。" });
+      }
       return { value: await methods[method](input as never) };
     } catch (error) {
-      return {
-        failure: { message: messageOf(error), forUser: error instanceof PluginError ? error.forUser : undefined },
-      };
+      return { failure: causeOf(error) };
     }
   }
   ctx.inject(["connection", "webServer"], ({ connection }) => {

@@ -1,11 +1,11 @@
 // The plugin's side of its cards in a conversation.
 
+import { causeOf } from "../../../core/causes.ts";
 import type { Host } from "../../../core/host.ts";
 import type { Plugin } from "../../../core/plugin.ts";
-import { errorTextForUser } from "../../../lib/errors.ts";
 import type { CommandRun, ConversationMethods } from "../conversation-calls.ts";
 import { agentCall } from "./call.ts";
-import { languageOf, setPageLanguage } from "./context.ts";
+import { setPageLanguage } from "./context.ts";
 import type { Agent, Context } from "./services.ts";
 import { eventsOf } from "./versions.ts";
 import { keptWording } from "./wordings.ts";
@@ -14,7 +14,7 @@ export function conversationMethods({ tools, turns }: Plugin, ctx: Context, host
   return {
     pageLanguage: setPageLanguage,
     recall: async ({ tool, ...reference }) => await tools.find(({ name }) => name === tool)?.recall?.(reference, host),
-    wording: (text) => keptWording(host, text),
+    wordings: (told) => told.map((text) => keptWording(host.dataDir(), text) ?? null),
     commandStatus(sessionId) {
       const [agent, command] = [ctx.get("agents")?.get(sessionId), turns?.command];
       if (!agent || !command) return undefined;
@@ -24,7 +24,7 @@ export function conversationMethods({ tools, turns }: Plugin, ctx: Context, host
       try {
         return { unseen, effect: command.effect?.(call) };
       } catch (error) {
-        return { unseen, problem: errorTextForUser(error, languageOf(ctx)) };
+        return { unseen, problem: causeOf(error) };
       }
     },
   };

@@ -9,13 +9,18 @@ import { addressOf } from "../../../core/key-rule.ts";
 import { packageName, type Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
 import { PluginError } from "../../../lib/errors.ts";
+import type { Text } from "../../../lib/language.ts";
 import { dataPathOf, PATCH, type Place, ROOT_PACKAGE, ROOT_TITLE } from "../names.ts";
 import { required } from "./context.ts";
-import { findCredential } from "./credentials.ts";
+import { type Credential, findCredential } from "./credentials.ts";
 import { createModels } from "./models.ts";
 import type { Context } from "./services.ts";
+import { keepWording } from "./wordings.ts";
 
 export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSettings): Host {
+  const dataDir = (): string => required(ctx, "dshHomePath")(...dataPathOf(plugin));
+  const keep: Host["keepWording"] = (told, forUser) =>
+    void (ctx.get("webServer") && keepWording(dataDir(), told, forUser));
   return createHost(plugin, {
     harness: "dsh",
     stored: () => withoutSecrets(plugin, stored()),
@@ -25,7 +30,9 @@ export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSetting
       const found = await findCredential(ctx, variable);
       if (!found) return [];
       const terms = { isStored: found.isStored, confirmedFor: confirmedByVariable(ctx, variable) };
-      return [[`DSH's credential ${found.name} (${found.source})`, found.value, terms]];
+      const source = `DSH's credential ${found.name} (${found.source})`;
+      keep(source, originOf(found));
+      return [[source, found.value, terms]];
     },
     howToConfirm(key, { variable, address }) {
       const card = plugin.fields[key]?.shownOn !== "elsewhere" && cardOf(plugin, ctx);
@@ -39,9 +46,17 @@ export function hostOf(plugin: Plugin, ctx: Context, stored: () => StoredSetting
         : `set ${key}${value ? ` to ${value}` : ""} in ${settingsFileOf(plugin, ctx)}`;
     },
     hasOnlyFileSettings: () => cardOf(plugin, ctx) === undefined,
-    dataDir: () => required(ctx, "dshHomePath")(...dataPathOf(plugin)),
+    dataDir,
+    keepWording: keep,
     models: createModels(ctx, packageName(plugin)),
   });
+}
+
+/** Where a key comes from, to follow its label. */
+export function originOf({ name, isStored }: Pick<Credential, "name" | "isStored">): Text {
+  return isStored
+    ? { en: `stored in DSH as ${name}`, zh: `以 ${name} 存于 DSH` }
+    : { en: `from the variable ${name}`, zh: `来自环境变量 ${name}` };
 }
 
 /** Without a card, the user confirms a key by listing addresses in `<variable>_FOR`. */
@@ -59,7 +74,14 @@ export function withoutSecrets(plugin: Plugin, values: StoredSettings): StoredSe
   const [key] = secretsOf(plugin.fields).find(([key]) => key in values) ?? [];
   if (!key) return values;
   const step = "Remove it from the plugin's config, and save it in the plugin's card or in DSH's .env file.";
-  throw new PluginError("invalid_settings", `DSH shows its config to the browser, so ${key} may not be there. ${step}`);
+  throw new PluginError(
+    "invalid_settings",
+    `DSH shows its config to the browser, so ${key} may not be there. ${step}`,
+    {
+      en: `Remove ${key} from this plugin's row in DSH's configuration, which the browser can read.`,
+      zh: `请从 DSH 配置中本插件的那一行删除 ${key}，因为浏览器可以读到该配置。`,
+    },
+  );
 }
 
 export function placeOf(plugin: Plugin, ctx: Context): Place {
@@ -71,13 +93,19 @@ function homeOf(ctx: Context): string {
   return required(ctx, "dshHomePath")();
 }
 
-/** The way to the plugin's card. Undefined without the web app, and for a lone file, which brings no card. */
+export function isPackage(plugin: Plugin, ctx: Context): boolean {
+  return isInRoot(ctx) || ctx.fiber.entry?.options.name === packageName(plugin);
+}
+
+function isInRoot(ctx: Context): boolean {
+  return !!ctx.fiber.entry?.options.name?.startsWith(`${ROOT_PACKAGE}/`);
+}
+
+/** The way to the plugin's card. Undefined without the web app, and for a lone file, whose row may take no saves. */
 function cardOf(plugin: Plugin, ctx: Context): string | undefined {
-  const name = ctx.fiber.entry?.options.name ?? "";
-  const isInRoot = name.startsWith(`${ROOT_PACKAGE}/`);
-  if (!ctx.get("webServer") || !(isInRoot || name === packageName(plugin))) return undefined;
+  if (!ctx.get("webServer") || !isPackage(plugin, ctx)) return undefined;
   if (ctx.get("settings")?.register) return `Settings → Plugins → ${plugin.title.en}`;
-  return `the sidebar's Plugins → ${isInRoot ? `${ROOT_TITLE} → ` : ""}${plugin.title.en}`;
+  return `the sidebar's Plugins → ${isInRoot(ctx) ? `${ROOT_TITLE} → ` : ""}${plugin.title.en}`;
 }
 
 function settingsFileOf(plugin: Plugin, ctx: Context): string {

@@ -48,8 +48,10 @@ export function createModels(ctx: Context, sender: string): ModelServices {
       const listed = llm?.listProviders().find(({ id }) => id === service);
       if (!llm || !listed) return undefined;
       const address = addressOf(ctx, llm, service);
+      const endpoint = address ? `${service} at ${address}` : service;
       return {
-        endpoint: address ? `${service} at ${address}` : service,
+        endpoint,
+        shownAs: address ? { en: endpoint, zh: `${service}（${address}）` } : undefined,
         about: async (model) => ({
           title: listed.name ?? service,
           address,

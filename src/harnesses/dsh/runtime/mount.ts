@@ -15,13 +15,13 @@ import { toolCall } from "./call.ts";
 import { serveCards } from "./channel.ts";
 import { schemasOf } from "./config.ts";
 import { type Attempt, isSubagent } from "./context.ts";
-import { hostOf, placeOf, trustedVariable } from "./host.ts";
+import { hostOf, isPackage, placeOf, trustedVariable } from "./host.ts";
 import { asOnlyCopy } from "./one-copy.ts";
 import type { Context, Execution, ToolDefinition } from "./services.ts";
 import { liveSettings } from "./settings.ts";
 import { toDefinition } from "./tool.ts";
 import { superviseTurns } from "./turns.ts";
-import { keepWording } from "./wordings.ts";
+import { keepFailure } from "./wordings.ts";
 
 const GUIDANCE_ORDER = 160;
 
@@ -60,6 +60,16 @@ async function mount(
     packageName(plugin),
     async () => (await import("./card-methods.ts")).cardMethods(plugin, ctx, host, settings.read),
   );
+  if (!isPackage(plugin, ctx)) {
+    ctx.inject(
+      ["clientModules", "loader", "webServer"],
+      (page) =>
+        void attempt(
+          "offer its cards",
+          async () => (await import("./drop-in-cards.ts")).offerCards(plugin, bundle, page, host.dataDir()),
+        ),
+    );
+  }
   const taken = new TakenNames(plugin, placeOf(plugin, ctx), schemas.showOnCard);
   const nameTaken = (tool: string): void => void attempt("note a taken name", () => taken.add(tool));
   await attempt("clear its notices", () => taken.forgetEarlierRun());
@@ -102,7 +112,7 @@ function definitionsOf(plugin: Plugin, bundle: Bundle, ctx: Context, host: Host)
         async (signal) => (await invoke(tool, args, toolCall(host, ctx, execution, signal))).text,
         execution.signal,
       );
-    const onFailure = (error: unknown): void => keepWording(ctx, host, error);
+    const onFailure = (error: unknown): void => keepFailure(host, error);
     return toDefinition({
       name,
       description,

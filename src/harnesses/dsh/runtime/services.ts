@@ -126,6 +126,7 @@ export interface Services {
       request: { agent: Agent; toolName: string; callId: string; reason: string; signal: AbortSignal },
     ): Promise<string>;
   };
+  clientModules: { clientPath(name: string): string | undefined; graph(): { batches?: unknown } };
   commands: { register(command: Command): Dispose };
   connection: {
     fetch?: { register(route: { path: string; methods: string[]; requestBody: string; fetch: unknown }): unknown };
@@ -144,7 +145,12 @@ export interface Services {
     getFrom(name: string, sources: string[]): Variable | undefined;
   };
   llm: Llm;
-  loader: { await(): Promise<void>; entries(): Iterable<LoaderRow> };
+  loader: {
+    await(): Promise<void>;
+    entries(): Iterable<LoaderRow>;
+    create(row: { name: string }): Promise<string>;
+    remove(id: string): void;
+  };
   profileContext: object;
   settings: {
     get?(namespace: string): unknown;
@@ -159,7 +165,7 @@ export interface Services {
   userQuestions: {
     ask(request: { agent: Agent; signal: AbortSignal; questions: Question[] }): Promise<{ answers: Answer[] }>;
   };
-  webServer: unknown;
+  webServer: { tapIndex(transform: (html: string) => string): Dispose };
   workingDirectory: { get(session: Session): string };
 }
 

@@ -1,9 +1,11 @@
 // Runs a plugin's turn hooks for one agent: its command, the start and end of its turns, and its answer tool.
 
+import { causeOf } from "../../../core/causes.ts";
 import type { Call } from "../../../core/host.ts";
 import { packageName } from "../../../core/plugin.ts";
 import { type ChatCommand, type Outcome, replyIn } from "../../../core/turns.ts";
 import { errorTextForUser, toPluginError } from "../../../lib/errors.ts";
+import type { Text } from "../../../lib/language.ts";
 import { AnswerToolSlot, type Supervision } from "./answer-tool.ts";
 import { agentCall, conversationOf } from "./call.ts";
 import { CommandState } from "./command-state.ts";
@@ -103,8 +105,9 @@ export class Supervisor {
     } catch (error) {
       const { ctx } = this.#shared;
       // The code is for scripts.
-      const words = ctx.get("webServer") && toPluginError(error).forUser?.[languageOf(ctx)];
-      throw new Error(words ? String(words) : errorTextForUser(error, languageOf(ctx)));
+      throw new Error(
+        ctx.get("webServer") ? causeOf(error)[languageOf(ctx)] : errorTextForUser(error, languageOf(ctx)),
+      );
     }
   }
 
@@ -122,6 +125,13 @@ export class Supervisor {
     return messageFrom(packageName(this.#shared.plugin), text, this.#agent.session);
   }
 
+  /** The log takes a reply in one language, and the card shows it in the page's. */
+  #logged(reply: Text | string, start = ""): string {
+    const text = start + replyIn(languageOf(this.#shared.ctx), reply);
+    if (typeof reply === "object") this.#shared.host.keepWording?.(text, reply);
+    return text;
+  }
+
   #register(command: ChatCommand): Dispose {
     return required(this.#agent.ctx, "commands").register({
       name: command.name,
@@ -131,11 +141,12 @@ export class Supervisor {
       handler: async ({ commandId, rawInput }) => {
         try {
           this.#state.commandId = commandId;
-          const text = replyIn(languageOf(this.#shared.ctx), await command.run(rawInput, this.#call()));
+          const text = this.#logged(await command.run(rawInput, this.#call()));
           this.#answerTool.refresh();
           return { kind: "success", text };
         } catch (error) {
-          return { kind: "error", text: errorTextForUser(error, languageOf(this.#shared.ctx)) };
+          // The code is for scripts.
+          return { kind: "error", text: this.#logged(causeOf(error), `Error (${toPluginError(error).code}): `) };
         }
       },
     });

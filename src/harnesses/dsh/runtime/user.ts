@@ -15,9 +15,6 @@ const DECISIONS: [Approval, Text][] = [
   ["send", { en: "Send", zh: "发送" }],
 ];
 
-/** For DSH's own card, which a lone file gets. It scrolls, and a text pushes what follows it out of sight. */
-const ANSWER_BELOW: Text = { en: "Scroll past the text to answer", zh: "滚动到正文下方作答" };
-
 export function createUser(ctx: Context, agent: Agent, execution: Execution, signal: AbortSignal): User {
   if (ctx.get("acpAppStartup")) return userInEditor(ctx, agent, execution, signal);
 
@@ -25,7 +22,7 @@ export function createUser(ctx: Context, agent: Agent, execution: Execution, sig
   async function ask(id: string, question: string, labels: string[], text?: string): Promise<Answer | undefined> {
     try {
       // DSH 0.2 refuses a property that is undefined.
-      const detail = text && { header: ANSWER_BELOW[languageOf(ctx)], detail: asText(text) };
+      const detail = text && { detail: asText(text) };
       const questions = [{ id, question, ...detail, options: labels.map((label) => ({ label })) }];
       return (await ctx.get("userQuestions")?.ask({ agent, signal, questions }))?.answers[0];
     } catch (error) {

@@ -68,7 +68,10 @@ export function visibleTools({ tools }: Context, agent: Agent): readonly Shown[]
   return tools.schemas?.(agent) ?? tools.getAll?.(agent) ?? [];
 }
 
-/** Runs another tool from inside `parent`, under the agent's guards. By 0.2.3 `execute` takes a batch. */
+/**
+ * Runs another tool from inside `parent`, under the agent's guards. By 0.2.3 `execute` takes a batch,
+ * which has no `parent`, so that Code Mode may refuse the call there.
+ */
 export async function runNested(ctx: Context, parent: Execution, name: string, args: object): Promise<ToolResult> {
   const { agent, signal, rootCallId, token } = parent;
   const id = `${parent.callId}:${crypto.randomUUID()}`;

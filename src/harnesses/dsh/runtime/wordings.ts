@@ -1,33 +1,48 @@
-// A person's wording for failed calls. DSH's log holds only what the model was told, so it lies in a file under that
-// text's digest, where a card finds it after a restart and in a fork.
+// A person's wording for what the model was told. DSH's log holds only the model's text, so the wording lies in a file
+// under that text's digest, where a card finds it after a restart and in a fork.
 
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { causeOf } from "../../../core/causes.ts";
+import { readdirSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { knownCauseOf } from "../../../core/causes.ts";
 import type { Host } from "../../../core/host.ts";
 import { sha256 } from "../../../lib/digest.ts";
-import { errorText, toPluginError } from "../../../lib/errors.ts";
-import { writeAtomically } from "../../../lib/files.ts";
+import { errorText } from "../../../lib/errors.ts";
+import { discardFile, writeAtomically } from "../../../lib/files.ts";
+import { tryParse } from "../../../lib/json.ts";
 import type { Text } from "../../../lib/language.ts";
-import type { Context } from "./services.ts";
+import { statIfAny, textIfAny } from "../../../lib/optional-files.ts";
 
-export function keepWording(ctx: Context, host: Host, error: unknown): void {
-  const failure = toPluginError(error);
-  const cause = causeOf(failure);
-  // An unknown cause only repeats the message, and the card may know its code better.
-  if (!ctx.get("webServer") || (!failure.forUser && cause.en === failure.message)) return;
+/** A card whose wording has gone still has its general words, and the model's text. */
+export const MAX_WORDINGS = 1000;
+
+export function keepWording(dataDir: string, told: string, forUser: Text | undefined): void {
+  if (!forUser) return;
+  const [path, content] = [pathOf(dataDir, told), JSON.stringify(forUser)];
   try {
-    writeAtomically(pathOf(host, errorText(error)), JSON.stringify(cause));
+    if (textIfAny(path) === content) return utimesSync(path, new Date(), new Date());
+    writeAtomically(path, content);
+    prune(dirname(path));
   } catch {
-    // The card then goes by the code, and the call's own failure is the one to report.
+    // The call's own outcome is the one to report.
   }
 }
 
-export function keptWording(host: Host, text: string): Text | undefined {
-  const path = pathOf(host, text);
-  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+export function keepFailure(host: Host, error: unknown): void {
+  host.keepWording?.(errorText(error), knownCauseOf(error));
 }
 
-function pathOf(host: Host, text: string): string {
-  return join(host.dataDir(), "wordings", `${sha256(text)}.json`);
+export function keptWording(dataDir: string, told: string): Text | undefined {
+  return tryParse(textIfAny(pathOf(dataDir, told))) as Text | undefined;
+}
+
+/** Drops those that have not come up for longest. */
+function prune(folder: string): void {
+  const names = readdirSync(folder);
+  if (names.length <= MAX_WORDINGS) return;
+  const files = names.map((name) => join(folder, name)).map((path) => ({ path, at: statIfAny(path)?.mtimeMs ?? 0 }));
+  for (const { path } of files.sort((a, b) => b.at - a.at).slice(MAX_WORDINGS)) discardFile(path);
+}
+
+function pathOf(dataDir: string, told: string): string {
+  return join(dataDir, "wordings", `${sha256(told)}.json`);
 }
