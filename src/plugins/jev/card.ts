@@ -1,5 +1,6 @@
 // Jev's results as cards. A result is kept short for the model, so the questions come from the call's arguments.
 
+import { toldToModel, type WordingOf } from "../../core/call-views.ts";
 import { type Block, type Phrase, type ToolCards, usageFact, type View } from "../../core/views.ts";
 import { unstring } from "../../lib/arguments.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
@@ -12,6 +13,7 @@ import type { Ranked } from "./rank.ts";
 import type { Recommendation } from "./recommend.ts";
 import type { Status } from "./route.ts";
 import type { Receipt } from "./session.ts";
+import { fields } from "./settings.ts";
 
 type Bar = [Phrase, number];
 
@@ -21,7 +23,7 @@ const MODEL = { en: "Model", zh: "模型" };
 export default {
   jev_evaluate: {
     title: { en: "Jev evaluation", zh: "Jev 评估" },
-    view(result: Evaluation, input?: JsonObject): View {
+    view(result: Evaluation, input: JsonObject | undefined, wordingOf: WordingOf): View {
       const questions = readQuestions(input?.questions, () => {});
       const answers = Object.entries(result.answers);
       const failed = answers.filter(([, answer]) => "error" in answer).length;
@@ -35,18 +37,18 @@ export default {
         blocks: [
           ...answers.map(([id, answer]) => answerBlock(id, answer, questions.get(id))),
           ...notesOn({ en: "Files left out", zh: "未发送的文件" }, result.leftOut),
-          ...receiptBlocks(result),
+          ...receiptBlocks(result, wordingOf),
         ],
       };
     },
   },
   jev_recommend: {
     title: { en: "Jev pick", zh: "Jev 推荐" },
-    view(result: Recommendation): View {
+    view(result: Recommendation, _: unknown, wordingOf: WordingOf): View {
       const { pick, probability, next, close, also, considered, undecided } = result;
       if (undecided) {
         const text = { en: "The server could not tell the candidates apart.", zh: "服务器无法区分这些候选项。" };
-        const blocks: Block[] = [{ kind: "problem", text }, ...receiptBlocks(result)];
+        const blocks: Block[] = [{ kind: "problem", text }, ...receiptBlocks(result, wordingOf)];
         return { summary: { en: "No pick", zh: "未能选出" }, failed: true, blocks };
       }
       const sure = probability === undefined ? "" : ` (${percent(probability)})`;
@@ -65,14 +67,14 @@ export default {
               .flatMap(({ name, probability }): Bar[] => probability === undefined ? [] : [[name, probability]]),
           },
           { kind: "facts", facts: [...ruledOut, [{ en: "Also needed", zh: "还需要" }, also?.join(", ")]] },
-          ...receiptBlocks(result),
+          ...receiptBlocks(result, wordingOf),
         ],
       };
     },
   },
   jev_rank: {
     title: { en: "Jev ranking", zh: "Jev 排序" },
-    view(result: Ranked, input?: JsonObject): View {
+    view(result: Ranked, input: JsonObject | undefined, wordingOf: WordingOf): View {
       const { ranking, ranked, unranked } = result;
       const items = [unstring(input?.items)].flat();
       // A bare text is named by its index, which tells a person nothing.
@@ -87,14 +89,14 @@ export default {
         blocks: [
           { kind: "bars", title: describe(input?.question, 300), note, bars },
           ...notesOn({ en: "Not ranked", zh: "未排序" }, unranked),
-          ...receiptBlocks(result),
+          ...receiptBlocks(result, wordingOf),
         ],
       };
     },
   },
   jev_status: {
     title: { en: "Jev status", zh: "Jev 状态" },
-    view: ({ configured, provider, endpoint, model, key }: Status): View => ({
+    view: ({ configured, provider, endpoint, model, key }: Status, _: unknown, wordingOf: WordingOf): View => ({
       summary: configured ? { en: "Set up, not tested", zh: "已配置，尚未测试" } : {
         en: key.set ? "The key cannot be sent to this address" : "No API key",
         zh: key.set ? "密钥不能发往这个地址" : "没有 API 密钥",
@@ -103,19 +105,19 @@ export default {
       blocks: [{
         kind: "facts",
         facts: [
-          [{ en: "Provider", zh: "服务商" }, provider],
+          [{ en: "Provider", zh: "服务商" }, fields.provider.options[provider].label],
           [{ en: "Address", zh: "地址" }, endpoint],
           [MODEL, model],
-          [{ en: "API key", zh: "API 密钥" }, key.source ?? { en: "None", zh: "无" }],
+          [{ en: "API key", zh: "API 密钥" }, wordingOf(key.source) ?? key.source ?? { en: "None", zh: "无" }],
         ],
       }],
     }),
   },
   jev_check_connection: {
     title: { en: "Jev connection", zh: "Jev 连接" },
-    view: (result: Connection): View => ({
+    view: (result: Connection, _: unknown, wordingOf: WordingOf): View => ({
       summary: { en: `Answered in ${result.ms} ms`, zh: `${result.ms} 毫秒内响应` },
-      blocks: receiptBlocks(result),
+      blocks: receiptBlocks(result, wordingOf),
     }),
   },
 } satisfies ToolCards;
@@ -162,14 +164,12 @@ function answerBlock(id: string, answer: Answer, question: Question | undefined)
 }
 
 function notesOn(label: Text, notes: { count: number; first: string[] } | undefined): Block[] {
-  return notes
-    ? [{ kind: "facts", facts: [[label, notes.count]] }, { kind: "text", text: notes.first.join("\n") }]
-    : [];
+  return notes ? [{ kind: "facts", facts: [[label, notes.count]] }, toldToModel(notes.first.join("\n"))] : [];
 }
 
-function receiptBlocks({ model, usage, masked, truncated }: Receipt): Block[] {
+function receiptBlocks({ model, usage, masked, truncated }: Receipt, wordingOf: WordingOf): Block[] {
   const text = { en: "The server read only a part of the input.", zh: "服务器只读取了输入的一部分。" };
-  const kinds = masked?.replace(/^.*?: |\.$/g, "");
+  const kinds = wordingOf(masked) ?? masked;
   return [
     ...truncated ? [{ kind: "problem", text } as const] : [],
     { kind: "facts", facts: [[MODEL, model], usageFact(usage), [{ en: "Masked", zh: "已遮蔽" }, kinds]] },

@@ -19,8 +19,8 @@ export function assertMaySendFiles(call: Call<Settings>): void {
     "files_not_allowed",
     `Nothing was sent: files and diffs go to Jev only while sendFiles is on. The user (not you) can ${step}.`,
     {
-      en: `Nothing was sent: "${en}" is off. To allow files and diffs, ${step}.`,
-      zh: `未发送任何内容：“${zh}”（sendFiles）未开启。如需发送文件和差异，请在 Jev 的设置中开启它。`,
+      en: `Nothing was sent: "${en}" is off. To allow files and diffs, switch it on in Jev's settings.`,
+      zh: `未发送任何内容：“${zh}”未开启。如需发送文件和差异，请在 Jev 的设置中开启它。`,
     },
   );
 }

@@ -1,5 +1,6 @@
 // Turns a service's refusal into a cause and a next step. The body is only matched, never quoted: it can echo the request.
 
+import { causeOfStatus } from "../../core/causes.ts";
 import type { Host } from "../../core/host.ts";
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { complaintIn } from "../../lib/http/complaint.ts";
@@ -17,7 +18,8 @@ export function serviceFailure(reply: WholeReply, route: Route, host: Host<Setti
   const [code, message, Failure = SETUP_CODES.includes(code) ? SetupError : PluginError] = diagnose(reply, route, host);
   const id = reply.header("x-typesafe-request-id") ?? reply.header("x-request-id") ?? reply.header("x-vercel-id");
   const isSafe = id && /^[\w.:-]{1,100}$/.test(id) && !(route.key && id.includes(route.key.value));
-  return new Failure(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`);
+  const forUser = causeOfStatus(reply.status, Failure === TooLargeError ? "too_large" : code);
+  return new Failure(code, `${message} (HTTP ${reply.status}${isSafe ? `, request id ${id}` : ""})`, forUser);
 }
 
 function diagnose(

@@ -10,6 +10,7 @@ import { byteLength } from "../../lib/files.ts";
 import type { WholeReply } from "../../lib/http/reply.ts";
 import { postWithRetries } from "../../lib/http/retrying.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
+import { kindsOf } from "../../lib/redact/kind-names.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
 import { clip } from "../../lib/text.ts";
 import { maskQuestions } from "./aliases.ts";
@@ -92,6 +93,7 @@ export class Session {
   receipt(): Receipt {
     const kinds = [...this.door.masked];
     const masked = kinds.length > 0 ? `Masked before sending: ${kinds.join(", ")}.` : undefined;
+    if (masked) this.#call.keepWording?.(masked, kindsOf(kinds));
     const { model, usage, truncated } = this.#receipt;
     return { model, usage, masked, truncated };
   }

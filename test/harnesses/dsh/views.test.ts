@@ -11,7 +11,7 @@ suite("result cards", (test) => {
       risk: { type: "score", score: 0.7, probabilities },
       broken: { error: "Unusable." },
     };
-    const [which, risk, broken] = jev.jev_evaluate.view({ answers }).blocks;
+    const [which, risk, broken] = jev.jev_evaluate.view({ answers }, undefined, () => {}).blocks;
     assert.equal(which.bars, [["1", 0.7], ["0", 0.3]]);
     assert.equal(risk.bars.map(([label]) => label.en), ["Level 0", "Level 1"]);
     assert.is(broken.text.en, "broken · no usable answer");
@@ -19,7 +19,7 @@ suite("result cards", (test) => {
 
   test("no pick is said in words, over the runners-up", () => {
     const next = [{ name: "grep", probability: 0.2 }];
-    const { summary, blocks } = jev.jev_recommend.view({ pick: null, next, considered: 9 });
+    const { summary, blocks } = jev.jev_recommend.view({ pick: null, next, considered: 9 }, undefined, () => {});
     assert.is(summary.en, "Nothing fits");
     assert.equal(blocks[0].bars, [["grep", 0.2]]);
   });

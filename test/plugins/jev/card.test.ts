@@ -7,7 +7,7 @@ import { suite } from "../../support/suite.ts";
 
 async function viewOf(tool, args) {
   const { call } = inProcess(plugin, { env: jevEnv(await jevServer()) });
-  return cards[tool].view(await call(tool, args), args);
+  return cards[tool].view(await call(tool, args), args, () => {});
 }
 
 suite("Jev's cards", (test) => {
@@ -30,15 +30,23 @@ suite("Jev's cards", (test) => {
   });
 
   test("failed answers, certainty and what was ruled out are shown", () => {
-    const { summary, failed } = cards.jev_evaluate.view({
-      answers: { a: { error: "x" }, b: { type: "noul", noul: 1 } },
-    });
+    const { summary, failed } = cards.jev_evaluate.view(
+      {
+        answers: { a: { error: "x" }, b: { type: "noul", noul: 1 } },
+      },
+      undefined,
+      () => {},
+    );
     assert.equal({ summary: summary.en, failed }, { summary: "1 of 2 answers failed", failed: true });
-    const view = cards.jev_recommend.view({
-      pick: null,
-      probability: 0.9,
-      next: [{ name: "a", probability: 0.8, ruledOut: "x", fit: 0.1 }],
-    });
+    const view = cards.jev_recommend.view(
+      {
+        pick: null,
+        probability: 0.9,
+        next: [{ name: "a", probability: 0.8, ruledOut: "x", fit: 0.1 }],
+      },
+      undefined,
+      () => {},
+    );
     assert.is(view.summary.en, "Nothing fits (90%)");
     assert.match(JSON.stringify(view.blocks), /a is ruled out.*only 10% likely/);
   });
