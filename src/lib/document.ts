@@ -2,21 +2,23 @@
 
 import type { YAMLException } from "js-yaml";
 import { ExcessError, numberOf, stringifyExact, tryParseExact } from "./exact-json.ts";
-import { parse, type Parsed } from "./json-schema/text.ts";
+import { parse } from "./json-schema/text.ts";
 import { type Json, unfence } from "./json.ts";
 import requireYaml from "./load-yaml.cts";
 
 const MAX_ALIASED_VALUES = 1_000_000;
 
+export type Unparsed = { error: string; format: "JSON" | "YAML"; line?: number };
+
 /**
  * `error` is a clause: "not JSON: …" or "not YAML: …". The file's `name` tells which it is; failing that, JSON starts
  * with a bracket. Throws an `ExcessError`.
  */
-export function parseDocument(text: string, name = "", maxDepth = 128): Parsed {
+export function parseDocument(text: string, name = "", maxDepth = 128): { value: Json } | Unparsed {
   const content = unfence(text);
   if (!/\.ya?ml$/i.test(name) && (/\.json$/i.test(name) || /^[{[]/.test(content))) {
     const parsed = parse(content, maxDepth);
-    return "error" in parsed ? { error: `not JSON: ${parsed.error}` } : parsed;
+    return "error" in parsed ? { error: `not JSON: ${parsed.error}`, format: "JSON" } : parsed;
   }
   const { loadYaml } = (requireYaml as () => typeof import("./yaml.ts"))();
   let documents: unknown[];
@@ -27,12 +29,13 @@ export function parseDocument(text: string, name = "", maxDepth = 128): Parsed {
   } catch (error) {
     // Not the parser's whole message, which quotes the lines around.
     const { reason, mark } = error as YAMLException;
-    return { error: `not YAML: ${reason} at line ${(mark?.line ?? 0) + 1}` };
+    const line = (mark?.line ?? 0) + 1;
+    return { error: `not YAML: ${reason} at line ${line}`, format: "YAML", line };
   }
-  if (documents.length !== 1) return { error: `not one YAML document, but ${documents.length}` };
+  if (documents.length !== 1) return { error: `not one YAML document, but ${documents.length}`, format: "YAML" };
   const fault = faultIn(documents[0], maxDepth, { left: MAX_ALIASED_VALUES });
   // The copy makes each alias a value of its own.
-  return fault ? { error: fault } : { value: tryParseExact(stringifyExact(documents[0])) as Json };
+  return fault ? { error: fault, format: "YAML" } : { value: tryParseExact(stringifyExact(documents[0])) as Json };
 }
 
 /** Aliases can spell a loop or billions of values in a few lines. */

@@ -1,24 +1,14 @@
 // The accepted answer, formatted.
 
+import type { WordingOf } from "../../core/call-views.ts";
 import type { ToolCards, View } from "../../core/views.ts";
-import type { Text } from "../../lib/language.ts";
 import type { Accepted } from "./referee.ts";
-
-/** A result's remarks are in English, since the model reads them too. */
-const CHINESE: [en: RegExp, zh: string][] = [
-  [/Dropped (.*), which is optional and cannot be null\./g, "已去掉 $1：它是可选项，且不能为 null。"],
-  [/Parsed (.*), which was sent as a string\./g, "已解析以字符串形式给出的 $1。"],
-  [/Removed the needless wrapper (.*)\./g, "已去掉多余的外层 $1。"],
-  [/Made (\d+) more such repairs\./g, "另有 $1 处同类修正。"],
-  [/ ?Validated, but not enforced as the final answer\./g, "已通过校验，但未强制作为最终回答。"],
-  [/These are not enforced: (.*)\./g, "以下内容不会被强制执行：$1。"],
-];
 
 export default {
   StructuredOutput: {
     title: { en: "Structured output", zh: "结构化输出" },
     isAnswer: true,
-    view: ({ output, attempts, repaired, note }: Accepted): View => ({
+    view: ({ output, attempts, repaired, note }: Accepted, _: unknown, wordingOf: WordingOf): View => ({
       summary: { en: "Fits the schema", zh: "符合 Schema" },
       blocks: [
         { kind: "json", value: output },
@@ -26,8 +16,8 @@ export default {
           kind: "facts",
           facts: [
             [{ en: "Attempts", zh: "尝试次数" }, attempts > 1 ? attempts : undefined],
-            [{ en: "Repaired", zh: "已修正" }, repaired && remark(repaired.join("\n"))],
-            [{ en: "Note", zh: "说明" }, note && remark(note)],
+            [{ en: "Repaired", zh: "已修正" }, wordingOf(repaired?.join(" ")) ?? repaired?.join(" ")],
+            [{ en: "Note", zh: "说明" }, wordingOf(note) ?? note],
           ],
         },
       ],
@@ -39,7 +29,3 @@ export default {
     },
   },
 } satisfies ToolCards;
-
-function remark(en: string): Text {
-  return { en, zh: CHINESE.reduce((rest, [pattern, zh]) => rest.replace(pattern, zh), en) };
-}

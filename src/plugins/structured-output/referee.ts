@@ -4,8 +4,9 @@ import type { Call, Conversation, Host, Turns } from "../../core/host.ts";
 import type { Outcome } from "../../core/turns.ts";
 import { errorText, errorTextForUser, PluginError, toPluginError } from "../../lib/errors.ts";
 import { stringifyExact, tryParseExact } from "../../lib/exact-json.ts";
+import { type Path, showPath } from "../../lib/json-schema/text.ts";
 import { isObject, type Json, unfence } from "../../lib/json.ts";
-import type { Text } from "../../lib/language.ts";
+import { sentences, type Text } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
 import { ConversationSchema, notEnforced, onlyShows } from "./conversation-schema.ts";
 import { claimOutput, outputOf } from "./output.ts";
@@ -105,16 +106,24 @@ export class Referee {
     const verdict = judge(() => contract.check(answer));
     if (!verdict.ok) {
       const faults = verdict.faults.join("\n");
-      const step = this.reject(faults) ? `Correct it and call ${TOOL_NAME} again.` : "No attempts are left. Stop here.";
+      const step = this.reject(faults, verdict.places)
+        ? `Correct it and call ${TOOL_NAME} again.`
+        : "No attempts are left. Stop here.";
       // With no turn hook, the model may not have been shown the user's schema.
       const schema = usersOwn && !this.#turn ? `\nThe user's schema: ${stringifyExact(usersOwn.schema)}` : "";
       throw new PluginError("invalid_output", `The answer does not fit the schema:\n${faults}\n${step}${schema}`);
     }
+    const step = !this.#supervised && this.#turns.howToEnable;
     return this.#accept(verdict, [
-      usersOwn && offered !== undefined && "Checked against the user's schema, not the one passed.",
-      notEnforced(contract)?.en,
-      !this.#turn && "Validated, but not enforced as the final answer.",
-      !this.#supervised && this.#turns.howToEnable,
+      usersOwn && offered !== undefined &&
+      {
+        en: "Checked against the user's schema, not the one passed.",
+        zh: "已按你设置的 Schema 校验，而非模型传入的。",
+      },
+      notEnforced(contract),
+      !this.#turn &&
+      { en: "Validated, but not enforced as the final answer.", zh: "已通过校验，但未强制作为最终回答。" },
+      !!step && { en: step, zh: step },
     ]);
   }
 
@@ -124,10 +133,10 @@ export class Referee {
     if (!contract || !this.#turn || this.#turn.failure) return undefined;
     const { accepted } = this.#turn;
     const verdict = this.#verdictOn(finalMessage, contract);
-    if (verdict?.ok) return void this.#accept(verdict, [notEnforced(contract)?.en]);
+    if (verdict?.ok) return void this.#accept(verdict, [notEnforced(contract)]);
     if (!verdict && accepted) return void this.#write(accepted.output);
     const faults = verdict?.faults.join("\n") ?? "The turn ended without a valid answer.";
-    return this.reject(faults) ? faults : undefined;
+    return this.reject(faults, verdict?.places) ? faults : undefined;
   }
 
   /** Whether stopping with this message would leave the turn without an answer. Counts no attempt. */
@@ -143,7 +152,7 @@ export class Referee {
   }
 
   /** Counts a failed attempt, which withdraws any earlier answer. Tells whether another is allowed. */
-  reject(faults: string): boolean {
+  reject(faults: string, paths: Path[] = []): boolean {
     const [turn, attempts] = [this.#turn, ++this.#tally.rejected];
     if (turn) turn.accepted = undefined;
     outputOf(this.#host, this.#turns.firstWorkspace)?.clear();
@@ -153,7 +162,7 @@ export class Referee {
     // Where a form has the setting, its label is all that the user sees of it.
     const key = this.#host.hasOnlyFileSettings?.() === false ? "" : " (maxAttempts)";
     // The faults are worded for the model, but their places need no translation.
-    const places = [...new Set(last.match(/^\$.*?(?=: expected )/gm))].join("、");
+    const places = clip([...new Set(paths.map(showPath))].join("、"), 300);
     turn.failure ??= {
       fail: `${cause}Ask again, loosen the schema, or raise maxAttempts.`,
       forUser: {
@@ -165,13 +174,15 @@ export class Referee {
     return false;
   }
 
-  #accept({ value, repairs }: Verdict & { ok: true }, notes: unknown[]): Accepted {
+  #accept({ value, repairs }: Verdict & { ok: true }, notes: (Text | false | undefined)[]): Accepted {
     this.#write(value);
+    const [repaired, note] = [sentences(...repairs), sentences(...notes)];
+    for (const remark of [repaired, note]) if (remark) this.#host.keepWording?.(remark.en, remark);
     const accepted = {
       output: value,
       attempts: this.#tally.rejected + 1,
-      repaired: repairs.length > 0 ? repairs : undefined,
-      note: notes.filter(Boolean).join(" ") || undefined,
+      repaired: repaired && repairs.map(({ en }) => en),
+      note: note?.en,
     };
     if (this.#turn) this.#turn.accepted = accepted;
     else this.#tally.rejected = 0;

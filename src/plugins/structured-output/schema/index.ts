@@ -3,6 +3,7 @@ import { failure, type PluginError } from "../../../lib/errors.ts";
 import { ExcessError, tryParseExact } from "../../../lib/exact-json.ts";
 import { parse } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, typeOf, unfence } from "../../../lib/json.ts";
+import type { Text } from "../../../lib/language.ts";
 import { Compiled } from "./compile.ts";
 import { judgeOf, refusedFor, type Verdict } from "./judge.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, timeLimitFor, withinLimits } from "./limits.ts";
@@ -16,6 +17,11 @@ export type { Verdict };
 /** A tool's arguments are an object, so any other answer goes under this key. */
 export const WRAPPER = "value";
 const MAX_SPANS = 50;
+const REPAIRS = {
+  parsed: { en: "Parsed the answer, which was sent as a string.", zh: "已解析以字符串形式给出的回答。" },
+  extracted: { en: "Took the JSON out of the text around it.", zh: "已从前后的文字中取出 JSON。" },
+  commas: { en: "Removed trailing commas.", zh: "已去掉末尾多余的逗号。" },
+};
 
 /** The checks throw a PluginError `schema_too_slow` when they overrun their time. */
 export class Contract {
@@ -43,7 +49,7 @@ export class Contract {
     const asSent = this.isWrapped && !startsAsJson(unfence(answer)) ? this.#judge(answer, false) : undefined;
     if (asSent?.ok) return asSent;
     const verdict = withinSize(answer, () => this.#read(answer, (value) => this.#judge(this.#unwrapped(value), true)));
-    return noting("Parsed the answer, which was sent as a string.", verdict ?? this.checkText(answer));
+    return noting(REPAIRS.parsed, verdict ?? this.checkText(answer));
   }
 
   /** Checks a final message, with repairs. Undefined for prose that gives no answer. */
@@ -70,7 +76,7 @@ export class Contract {
     const text = unfence(afterThinking(sent));
     const rest = text === sent ? undefined : readValue(text, judge);
     const verdict = rest?.verdict ?? this.#onlyFitting(text, judge);
-    if (verdict) return noting("Took the JSON out of the text around it.", verdict);
+    if (verdict) return noting(REPAIRS.extracted, verdict);
     if (!startsAsJson(text) || (!this.isWrapped && /^\[\d+\]/.test(text))) return undefined;
     const parsed = parse(text, MAX_ANSWER_DEPTH);
     return notJson("error" in parsed ? parsed.error : "it holds more than one value");
@@ -111,7 +117,7 @@ function readValue(text: string, judge: (value: Json) => Verdict): { value: Json
   const sent = tryParseExact(text, MAX_ANSWER_DEPTH);
   if (sent !== undefined) return { value: sent, verdict: judge(sent) };
   const value = tryParseExact(withoutTrailingCommas(text), MAX_ANSWER_DEPTH);
-  return value === undefined ? undefined : { value, verdict: noting("Removed trailing commas.", judge(value)) };
+  return value === undefined ? undefined : { value, verdict: noting(REPAIRS.commas, judge(value)) };
 }
 
 function withinSize<Result>(text: string, check: () => Result): Result | Verdict {
@@ -123,7 +129,7 @@ function withinSize<Result>(text: string, check: () => Result): Result | Verdict
   }
 }
 
-function noting(repair: string, verdict: Verdict): Verdict {
+function noting(repair: Text, verdict: Verdict): Verdict {
   return verdict.ok ? { ...verdict, repairs: [repair, ...verdict.repairs] } : verdict;
 }
 

@@ -3,6 +3,7 @@ import { PluginError } from "../../../lib/errors.ts";
 import { MAX_VALUES, mayBeRounded, stringifyExact } from "../../../lib/exact-json.ts";
 import { type Path, showPath } from "../../../lib/json-schema/text.ts";
 import { ExactNumber, isObject, type Json, type JsonObject } from "../../../lib/json.ts";
+import type { Text } from "../../../lib/language.ts";
 import { clip } from "../../../lib/text.ts";
 import type { Compiled } from "./compile.ts";
 import { explain, type Fault, firstFaults, showFaults } from "./faults.ts";
@@ -12,7 +13,7 @@ import { describesObjects } from "./outline.ts";
 import { repair } from "./repair.ts";
 import type { Rule } from "./rule.ts";
 
-export type Verdict = { ok: true; value: Json; repairs: string[] } | { ok: false; faults: string[] };
+export type Verdict = { ok: true; value: Json; repairs: Text[] } | { ok: false; faults: string[]; places?: Path[] };
 export type Judge = (answer: unknown, mayRepair: boolean) => Verdict;
 
 const EXCESS_FAULTS = {
@@ -50,7 +51,9 @@ export function judgeOf(compiled: Compiled, schema: JsonObject): Judge {
       const faults = firstFaults(faultsIn(value));
       if (faults.length === 0) return { ok: true, value, repairs: [] };
       const repaired = mayRepair && repair(compiled.rule, value, faultsIn);
-      return repaired ? { ok: true, ...repaired } : { ok: false, faults: showFaults(faults) };
+      return repaired
+        ? { ok: true, ...repaired }
+        : { ok: false, faults: showFaults(faults), places: faults.map(({ path }) => path) };
     };
     return withinLimits(timeLimitFor(values), decide, () => tooSlow(compiled));
   };

@@ -3,6 +3,7 @@
 import { parseExact } from "../../../lib/exact-json.ts";
 import { type Path, quote, showPath } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, typeOf } from "../../../lib/json.ts";
+import type { Text } from "../../../lib/language.ts";
 import type { Fault } from "./faults.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, MAX_FAULTS, measure } from "./limits.ts";
 import { declares } from "./outline.ts";
@@ -14,7 +15,7 @@ const MAX_ROUNDS = 4;
 const NEUTRAL_NAME =
   /^((final|structured)[-_ ]?)?(output|result|answer|response|data|json|value|object|payload|input|arguments|args|parameters|params)$/i;
 
-type Repaired = { value: Json; repairs: string[] };
+type Repaired = { value: Json; repairs: Text[] };
 /** Finds no fault only in a valid answer. */
 export type FaultFinder = (value: Json) => Iterable<Fault>;
 
@@ -25,13 +26,14 @@ export function repair(rule: Rule, answer: Json, faultsIn: FaultFinder): Repaire
   const [key = "", ...others] = Object.keys(answer);
   if (others.length > 0 || !NEUTRAL_NAME.test(key) || declares(rule, key)) return undefined;
   const inner = mendValues(answer[key]!, faultsIn);
-  return inner && { ...inner, repairs: [`Removed the needless wrapper ${quote(key)}.`, ...inner.repairs] };
+  const removed = { en: `Removed the needless wrapper ${quote(key)}.`, zh: `已去掉多余的外层 ${quote(key)}。` };
+  return inner && { ...inner, repairs: [removed, ...inner.repairs] };
 }
 
 function mendValues(answer: Json, faultsIn: FaultFinder): Repaired | undefined {
   const holder: [Json] = [answer];
   const copies = new Set<Json>();
-  const repairs: string[] = [];
+  const repairs: Text[] = [];
   let count = 0;
   for (let round = 0; round <= MAX_ROUNDS; round++) {
     // By place, since several keywords may object to one value.
@@ -42,7 +44,8 @@ function mendValues(answer: Json, faultsIn: FaultFinder): Repaired | undefined {
       edits.set(JSON.stringify(fault.path), [fault.path, mended]);
     }
     if (edits.size === 0) {
-      if (count > MAX_FAULTS) repairs.push(`Made ${count - MAX_FAULTS} more such repairs.`);
+      const more = count - MAX_FAULTS;
+      if (more > 0) repairs.push({ en: `Made ${more} more such repairs.`, zh: `另有 ${more} 处同类修正。` });
       return measure(holder[0], MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH).excess
         ? undefined
         : { value: holder[0], repairs };
@@ -50,10 +53,14 @@ function mendValues(answer: Json, faultsIn: FaultFinder): Repaired | undefined {
     for (const [path, mended] of edits.values()) {
       replace(holder, [0, ...path], mended, copies);
       if (++count > MAX_FAULTS) continue;
+      const place = showPath(path);
       repairs.push(
         mended === undefined
-          ? `Dropped ${showPath(path)}, which is optional and cannot be null.`
-          : `Parsed ${showPath(path)}, which was sent as a string.`,
+          ? {
+            en: `Dropped ${place}, which is optional and cannot be null.`,
+            zh: `已去掉 ${place}：它是可选项，且不能为 null。`,
+          }
+          : { en: `Parsed ${place}, which was sent as a string.`, zh: `已解析以字符串形式给出的 ${place}。` },
       );
     }
   }

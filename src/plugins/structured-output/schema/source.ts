@@ -61,7 +61,7 @@ function parseSchema(text: string, name = ""): Json {
   try {
     const parsed = parseDocument(text, name, MAX_SCHEMA_DEPTH);
     if ("value" in parsed) return parsed.value;
-    throw syntaxError(text, name, parsed.error);
+    throw syntaxError(text, name, parsed);
   } catch (error) {
     throw error instanceof ExcessError ? tooLarge(error.excess) : error;
   }

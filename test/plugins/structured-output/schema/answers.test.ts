@@ -65,7 +65,7 @@ const faults = {
 };
 for (const [name, [p, value, line]] of Object.entries(faults)) {
   test(`explains ${name}`, () => {
-    assert.equal(compileContract(object({ p })).check({ p: value }), { ok: false, faults: [line] });
+    assert.equal(compileContract(object({ p })).check({ p: value }).faults, [line]);
   });
 }
 
@@ -89,7 +89,8 @@ test("text that is not JSON is reported as that, with the position", () => {
 
 test("undoes a wrapper and text within text, says so, and leaves the original alone", () => {
   const sent = Object.freeze({ output: Object.freeze({ items: JSON.stringify(['{"n":1}']) }) });
-  assert.equal(list.check(sent), {
+  const { repairs, ...verdict } = list.check(sent);
+  assert.equal({ ...verdict, repairs: repairs.map(({ en }) => en) }, {
     ok: true,
     value: good,
     repairs: [
