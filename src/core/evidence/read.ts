@@ -11,6 +11,8 @@ import type { Evidence } from "./schema.ts";
 export interface Piece {
   /** Such as `file "a.ts", lines 1-9`. */
   title: string;
+  /** Such as `1-9`, for a part of one source. */
+  range?: string;
   text: string;
   /** The kinds of thing already masked in `text`. */
   masked: string[];
@@ -33,8 +35,15 @@ export async function readPiece(evidence: Evidence, call: Call, options: ReadOpt
   });
   if (excerpt) into.add(excerpt.lines);
   const { lines, masked, secretFiles, leftOut } = into;
-  const range = excerpt && kind !== "text" ? `, lines ${excerpt.first}-${excerpt.last}` : "";
-  return { title: name + range, text: lines.join("\n"), masked: [...masked], secretFiles, leftOut };
+  const range = excerpt && kind !== "text" ? `${excerpt.first}-${excerpt.last}` : undefined;
+  return {
+    title: range ? `${name}, lines ${range}` : name,
+    range,
+    text: lines.join("\n"),
+    masked: [...masked],
+    secretFiles,
+    leftOut,
+  };
 }
 
 /** Gives the excerpt of a single source. Several files go straight `into` the gathering. */

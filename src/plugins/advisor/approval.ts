@@ -11,7 +11,7 @@ import { holdsPin, pin, pinsPath } from "./pin.ts";
 import { stored } from "./records.ts";
 import { review } from "./reviewer.ts";
 import type { Settings } from "./settings.ts";
-import { type Reason, REASONS } from "./wording.ts";
+import { change, type Reason, REASONS } from "./wording.ts";
 
 /** Who allows the text without a person, or else what stands in the way. */
 interface Ruling {
@@ -42,11 +42,18 @@ export async function approve(consultation: Consultation, standing: Standing, ca
     return;
   }
   call.signal.throwIfAborted();
-  if (obstacle) decision.reason ??= REASONS[obstacle].en;
+  if (obstacle && !decision.reason) {
+    decision.reason = REASONS[obstacle].en;
+    call.keepWording?.(decision.reason, REASONS[obstacle]);
+  }
   const remedy = remedyFor(consultation, obstacle, call);
 
   if (mode !== "manual" && reviewFallback === "skip") {
-    throw new NotSent("review_required", `Nothing was sent, since reviewFallback is skip. ${remedy}`);
+    throw new NotSent(
+      "review_required",
+      `Nothing was sent, since reviewFallback is skip. ${remedy}`,
+      change("check", "reviewFallback"),
+    );
   }
   const answer = call.user ? await askUser(consultation, obstacle, call.user).catch(promptFailed) : "unanswered";
   call.signal.throwIfAborted();
@@ -93,10 +100,13 @@ async function decideAlone(consultation: Consultation, standing: Standing, call:
   }
 
   if (!setup.reviewer) return { obstacle: "noReviewer" };
-  const { allowed, reason, usage, sent } = await review(draft.text, setup.reviewer, setup, call.signal);
+  consultation.markReviewing(setup.reviewer.model);
+  const { allowed, reason, failure, usage, sent } = await review(draft.text, setup.reviewer, setup, call.signal);
   consultation.mayHaveReachedReviewer = sent;
   decision.reason = consultation.withoutKey(reason);
-  decision.reviewer = { model: setup.reviewer.model, usage };
+  consultation.reviewerFailure = failure;
+  call.keepWording?.(decision.reason, failure);
+  decision.reviewer = { model: setup.reviewer.model, usage, sent: sent ? undefined : false };
   return allowed ? { by: "reviewer" } : { obstacle: "reviewer" };
 }
 

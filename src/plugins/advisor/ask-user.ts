@@ -8,7 +8,7 @@ import { kindsOf } from "../../lib/redact/kind-names.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Consultation } from "./consultation.ts";
 import type { Section } from "./draft.ts";
-import { briefQuestion, FIELD_NAMES, type Reason, REASONS, titleIn, WORDS } from "./wording.ts";
+import { briefQuestion, FIELD_NAMES, type Reason, REASONS, WORDS } from "./wording.ts";
 
 const MAX_PREVIEWS = 20;
 
@@ -16,7 +16,8 @@ export async function askUser(consultation: Consultation, reason: Reason | undef
   const { language } = user;
   let notice: string[] = [];
   for (let shown = 0; shown < MAX_PREVIEWS; shown++) {
-    const { draft: { text, sections }, setup: { advisor: { model, service: { endpoint } } } } = consultation;
+    const { draft: { text, sections }, setup: { advisor: { model, service } } } = consultation;
+    const endpoint = service.shownAs?.[language] ?? service.endpoint;
     const bytes = byteLength(text);
     const warnings = [...warningsOf(consultation, reason, language), ...notice];
     const facts = [
@@ -45,13 +46,17 @@ export async function askUser(consultation: Consultation, reason: Reason | undef
   return "unanswered";
 }
 
-function warningsOf({ draft, decision }: Consultation, reason: Reason | undefined, language: Language): string[] {
+function warningsOf(
+  { draft, decision, reviewerFailure }: Consultation,
+  reason: Reason | undefined,
+  language: Language,
+): string[] {
   // Quoted, because the reviewer's words are a model's.
   const quoted = reason === "reviewer" ? ` ${JSON.stringify(clip(decision.reason ?? "", 200))}` : "";
   return [
     draft.masked.length > 0 && `${WORDS.masked[language]} ${kindsOf(draft.masked)[language]}`,
     draft.exposed.length > 0 && `${WORDS.exposed[language]} ${kindsOf(draft.exposed)[language]}`,
-    reason && REASONS[reason][language] + quoted,
+    reviewerFailure?.[language] ?? (reason && REASONS[reason][language] + quoted),
   ].filter((fact) => typeof fact === "string");
 }
 
@@ -67,12 +72,12 @@ async function edit(sections: Section[], { editor, language }: User): Promise<Se
 function changesTo(sections: Section[], language: Language): { label: string; section: Section; drops?: boolean }[] {
   let pieces = 0;
   return sections.flatMap((section) => {
-    const { role, title, text } = section;
+    const { role, title, zh = title, text } = section;
     const gap = language === "zh" && role === "field" ? "" : " ";
     // Numbered, since two pieces may share a title.
     const name = role === "field"
       ? FIELD_NAMES[title]?.[language]
-      : `#${++pieces} ${visible(clip(titleIn(language, title), 100))}`;
+      : `#${++pieces} ${visible(clip(language === "zh" ? zh : title, 100))}`;
     const drop = { label: WORDS.drop[language] + gap + name, section, drops: true };
     if (role !== "field") return [drop];
     const rewrite = { label: WORDS[text.trim() ? "rewrite" : "add"][language] + gap + name, section };

@@ -1,15 +1,16 @@
 // Whether the request left and for whom, the advice or why there is none, who allowed it and what it cost.
 
-import { toldToModel } from "../../core/call-views.ts";
+import { toldToModel, type WordingOf } from "../../core/call-views.ts";
 import { type ToolCards, usageFact, type View } from "../../core/views.ts";
-import type { Text } from "../../lib/language.ts";
+import { sentences, type Text } from "../../lib/language.ts";
 import { parseMarkdown } from "../../lib/markdown.ts";
 import { kindsOf } from "../../lib/redact/kind-names.ts";
 import { visible } from "../../lib/text.ts";
-import { endingOf, fateOf, hasLeft, raise } from "./endings.ts";
+import { endingOf, fateOf, hasLeft } from "./endings.ts";
 import type { Decision, Result } from "./outcome.ts";
 import type { Recalled } from "./recall.ts";
 import { fields } from "./settings.ts";
+import { change } from "./wording.ts";
 
 const DECIDERS: Record<NonNullable<Decision["by"]>, Text> = {
   person: { en: "you", zh: "你" },
@@ -22,12 +23,12 @@ export default {
   ask_advisor: {
     title: { en: "Advisor", zh: "顾问" },
     staysInView: true,
-    view: (result: Result) => view(result),
-    viewRecalled(recalled: Recalled, logged?: Result): View {
+    view: (result: Result, _: unknown, wordingOf: WordingOf) => view(result, wordingOf),
+    viewRecalled(recalled: Recalled, logged: Result | undefined, wordingOf: WordingOf): View {
       const { waitsFor, result } = recalled;
-      if (logged) return view(logged, recalled);
+      if (logged) return view(logged, wordingOf, recalled);
       // The model was never told what the record of a broken-off call says.
-      if (!waitsFor) return view({ ...result, sent: hasLeft(result), message: undefined }, recalled);
+      if (!waitsFor) return view({ ...result, message: undefined }, wordingOf, recalled);
       const summary = {
         user: { en: "Not sent yet · waiting for your approval", zh: "尚未发送 · 等待你批准" },
         decision: { en: "Not sent yet · being decided", zh: "尚未发送 · 正在审批" },
@@ -36,10 +37,10 @@ export default {
       return { summary, blocks: [] };
     },
     failures: {
-      context_too_large: {
-        en: `Not sent: the request is too long. ${raise("maxInputBytes").en}`,
-        zh: `未发送：请求过长。${raise("maxInputBytes").zh}`,
-      },
+      context_too_large: sentences(
+        { en: "Not sent: the request is too long.", zh: "未发送：请求过长。" },
+        change("raise", "maxInputBytes"),
+      )!,
       unknown_request: {
         en: "Not sent: the model followed up on a request that does not exist.",
         zh: "未发送：模型追问的请求并不存在。",
@@ -48,9 +49,9 @@ export default {
   },
 } satisfies ToolCards;
 
-function view(result: Result, recalled?: Recalled): View {
+function view(result: Result, wordingOf: WordingOf, recalled?: Recalled): View {
   const { status, text, message, approval, usage, masked, edited, request_id } = result;
-  const [fate, [brief, step]] = [fateOf(result), endingOf(result)];
+  const [fate, [brief, step]] = [fateOf(result), endingOf(result, wordingOf)];
   const edit = edited ? { en: " with your edits", zh: "（经你修改）" } : { en: "", zh: "" };
   const wasChosen = status === "cancelled" || (status === "denied" && approval?.by === "person");
   const isSent = hasLeft(result);
@@ -67,9 +68,9 @@ function view(result: Result, recalled?: Recalled): View {
         kind: "facts",
         facts: [
           [{ en: "You said", zh: "你的留言" }, approval?.user_said],
-          [{ en: "To", zh: "发往" }, isSent ? recalled?.endpoint : undefined],
+          [{ en: "To", zh: "发往" }, isSent ? wordingOf(recalled?.endpoint) ?? recalled?.endpoint : undefined],
           [fields.approvalMode.label, approval && describe(approval)],
-          [{ en: "The reviewer said", zh: "审核意见" }, approval?.reviewer && approval.reason],
+          [{ en: "Review", zh: "审核结果" }, approval?.reviewer && (wordingOf(approval.reason) ?? approval.reason)],
           usageFact(usage),
           [{ en: "Masked", zh: "已遮蔽" }, masked && kindsOf(masked)],
           [{ en: "Request", zh: "请求 ID" }, request_id],

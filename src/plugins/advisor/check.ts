@@ -1,13 +1,15 @@
 // What `doctor` says of the advisor, without and with a request.
 
+import { causeOf } from "../../core/causes.ts";
 import type { Finding } from "../../core/command.ts";
 import type { Host } from "../../core/host.ts";
-import type { ModelService } from "../../core/models.ts";
 import { now } from "../../lib/clock.ts";
-import { PluginError } from "../../lib/errors.ts";
-import { currentSetup } from "./destination.ts";
+import { PluginError, toPluginError } from "../../lib/errors.ts";
+import { sentences } from "../../lib/language.ts";
+import { currentSetup, type Destination } from "./destination.ts";
 import { collectReply } from "./reply.ts";
 import type { Settings } from "./settings.ts";
+import { REVIEWER_FAILED } from "./wording.ts";
 
 /** Fixed, and so in no need of approval or a record. */
 const PROBE = { system: "This is a connection test.", prompt: "Reply with OK.", maxTokens: 1024, thinkLeast: true };
@@ -21,28 +23,26 @@ export async function diagnose(host: Host<Settings>): Promise<Finding[]> {
 }
 
 export async function checkOnline(host: Host<Settings>, signal: AbortSignal): Promise<string> {
-  const { advisor, login } = await currentSetup(host, signal);
+  const { advisor, reviewer, login } = await currentSetup(host, signal);
   if (login?.onlyInside) return `${advisor.model} was not asked, since only ${login.title} itself can reach it.`;
+  const answered = await probe(advisor, signal);
+  const isSame = reviewer?.model === advisor.model && reviewer.service.endpoint === advisor.service.endpoint;
+  if (!reviewer || isSame) return answered;
+  return `${answered} ${await probe(reviewer, signal).catch(asReviewers)}`;
+}
+
+function asReviewers(error: unknown): never {
+  const { code, message } = toPluginError(error);
+  throw new PluginError(code, `${REVIEWER_FAILED.en} ${message}`, sentences(REVIEWER_FAILED, causeOf(error)));
+}
+
+async function probe(destination: Destination, signal: AbortSignal): Promise<string> {
   const started = now();
-  let cause: unknown;
-  // The outcome has only the model's wording of a failure.
-  const stream: ModelService["stream"] = async function* (request, signal) {
-    try {
-      yield* advisor.service.stream(request, signal);
-    } catch (error) {
-      throw cause = error;
-    }
-  };
-  const { status, message = "" } = await collectReply(
-    { ...advisor, service: { ...advisor.service, stream } },
-    PROBE,
-    LIMITS,
-    signal,
-  );
+  const { status, message = "", forUser } = await collectReply(destination, PROBE, LIMITS, signal);
   // A model that only thought has still taken the address, the key and its name.
-  if (status !== "ok" && status !== "empty_reply") {
-    const { code = status, forUser } = cause instanceof PluginError && status !== "timeout" ? cause : {};
-    throw new PluginError(code, message, forUser);
+  if (status === "ok" || status === "empty_reply") {
+    return `${destination.model} answered in ${Math.round(now() - started)} ms.`;
   }
-  return `${advisor.model} answered in ${Math.round(now() - started)} ms.`;
+  // The probe's time limit is no setting.
+  throw new PluginError(status, message, status === "timeout" ? undefined : forUser);
 }

@@ -43,7 +43,8 @@ export async function consult(request: Request, call: Call<Settings>, asker: Ask
     );
   } catch (error) {
     if (!(error instanceof NotSent)) throw error;
-    const { status, ...rest } = toOutcome(error);
+    const { status, forUser, ...rest } = toOutcome(error);
+    call.keepWording?.(error.message, forUser);
     return { status, request_id: identity.id, ...rest, calls_left: status === "budget_exhausted" ? 0 : undefined };
   }
 }
@@ -112,8 +113,8 @@ function earlierExchange(id: string, call: Call): Section[] {
     });
   }
   return [
-    { role: "history", title: "Earlier request", text: record.text, isRead: true },
-    { role: "history", title: "Your earlier advice", text: record.result.text, isRead: true },
+    { role: "history", title: "Earlier request", zh: "先前的请求", text: record.text, isRead: true },
+    { role: "history", title: "Your earlier advice", zh: "先前的建议", text: record.result.text, isRead: true },
   ];
 }
 
@@ -151,6 +152,6 @@ function send(
   return collectReply(advisor, request, { timeoutMs, maxBytes: maxOutputBytes || MAX_OUTPUT_BYTES }, signal, show);
 }
 
-function toOutcome({ status, message }: NotSent): Outcome {
-  return { status, text: "", message, truncated: false };
+function toOutcome({ status, message, forUser }: NotSent): Outcome {
+  return { status, text: "", message, forUser, truncated: false };
 }

@@ -4,6 +4,7 @@ import process from "node:process";
 import type { Call } from "../../core/host.ts";
 import { now } from "../../lib/clock.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
+import type { Text } from "../../lib/language.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
@@ -35,6 +36,7 @@ export class Consultation {
   readonly decision: Decision;
   draft: Draft;
   mayHaveReachedReviewer?: boolean;
+  reviewerFailure?: Text;
   readonly #identity: Identity;
   readonly #call: Call;
   readonly #masking: Masking;
@@ -92,14 +94,24 @@ export class Consultation {
     }
   }
 
+  /** First in the record, which must tell where the text went if the process dies. */
+  markReviewing(model: string): void {
+    this.decision.reviewer = { model };
+    stored(this.#call, () => writeAtomically(this.#path, this.#unfinished("deciding")));
+  }
+
   markSending(): void {
+    const { endpoint, shownAs } = this.setup.advisor.service;
+    this.#call.keepWording?.(endpoint, shownAs);
     stored(this.#call, () => writeAtomically(this.#path, this.#unfinished("sending")));
     this.#sentAt = now();
   }
 
-  finish({ sent, ...outcome }: Outcome, callsLeft: number): Result {
+  finish({ sent = false, forUser, ...outcome }: Outcome, callsLeft: number): Result {
     if (!sent && this.mayHaveReachedReviewer) outcome.message = afterReview(outcome.message);
-    const result = { ...this.#resultOf({ ...outcome, text: this.withoutKey(outcome.text) }), calls_left: callsLeft };
+    if (outcome.message) this.#call.keepWording?.(outcome.message, forUser);
+    const text = this.withoutKey(outcome.text);
+    const result = { ...this.#resultOf({ ...outcome, text, sent: text ? undefined : sent }), calls_left: callsLeft };
     try {
       writeAtomically(this.#path, this.#record("done", result));
       return result;

@@ -33,11 +33,10 @@ type Route =
 
 /** Something is missing that a person can set on a form. */
 export class NotSetUp extends NotSent {
-  readonly forUser: Text;
+  declare readonly forUser: Text;
 
   constructor(message: string, forUser: Text) {
-    super("not_configured", message);
-    this.forUser = forUser;
+    super("not_configured", message, forUser);
   }
 }
 
@@ -64,7 +63,7 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
 }
 
 function asOutcome(error: unknown): never {
-  throw error instanceof KeyHeldError ? new NotSent("not_configured", error.message) : error;
+  throw error instanceof KeyHeldError ? new NotSent("not_configured", error.message, error.forUser) : error;
 }
 
 /** The set-up without its key. Undefined where only a harness can tell the destination. */

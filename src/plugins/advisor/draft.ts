@@ -9,6 +9,8 @@ export interface Section {
   /** A field can be rewritten by the person; the others can only be dropped. */
   role: "field" | "evidence" | "history";
   title: string;
+  /** The title for a Chinese reader. The request itself has the English one. */
+  zh?: string;
   text: string;
   /** The plugin fetched it, so the call does not show it. */
   isRead?: boolean;
@@ -42,6 +44,7 @@ export function compose(raw: Section[], { maxBytes, masksPersonalData, knownKeys
   const sections = raw.map((section) => ({
     ...section,
     title: door.text(section.title),
+    zh: section.zh && door.text(section.zh),
     text: door.text(section.text),
   }));
   if (byteLength(render(sections.filter(isNew))) > maxBytes) throw tooLarge(maxBytes);

@@ -6,14 +6,22 @@ import { TooLargeError } from "../../lib/errors.ts";
 import { HOLDS_SECRETS, type Section, tooLarge } from "./draft.ts";
 import type { Evidence } from "./request.ts";
 
+const KINDS = { text: "文本", file: "文件", diff: "改动", tool_result: "工具结果" };
+
 export async function readEvidence(evidence: Evidence, call: Call, maxBytes: number): Promise<Section> {
-  const { title, text, masked, secretFiles } = await readPiece(evidence, call, { maxBytes, secretFiles: "report" })
+  const { title, range, text, masked, secretFiles } = await readPiece(evidence, call, {
+    maxBytes,
+    secretFiles: "report",
+  })
     .catch((error) => {
       throw error instanceof TooLargeError ? tooLarge(maxBytes) : error;
     });
+  const { kind, source } = evidence;
+  const named = KINDS[kind] + (source && kind !== "text" ? ` ${JSON.stringify(source)}` : "");
   return {
     role: "evidence",
     title: `Evidence: ${title}${secretFiles.length > 0 ? HOLDS_SECRETS : ""}`,
+    zh: named + (range ? `，第 ${range} 行` : "") + (secretFiles.length > 0 ? "（含机密文件）" : ""),
     text,
     isRead: evidence.kind !== "text",
     masked,

@@ -1,6 +1,7 @@
 // A model behind an HTTP endpoint, streamed. One connection, one request, no retry.
 
 import { createParser } from "eventsource-parser";
+import { causeOfStatus } from "../../core/causes.ts";
 import type { ModelEvent, ModelRequest } from "../../core/models.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { postJson } from "../../lib/http/client.ts";
@@ -31,7 +32,13 @@ export async function* streamOverHttp(
   const signal = AbortSignal.any([cancelled, finished.signal]);
   const reply = await postJson({ ...wire, signal, once: true, onConnected: () => request.setSent?.(true) });
   request.setSent?.(true);
-  if (reply.status >= 300) throw new Error(`${address} ${await describeStatus(reply, endpoint)}`);
+  if (reply.status >= 300) {
+    const message = `${address} ${await describeStatus(
+      reply,
+      endpoint,
+    )}. The user can check the service, the model and the key`;
+    throw new PluginError("provider_error", message, causeOfStatus(reply.status));
+  }
 
   const read = READERS[endpoint.protocol](request);
   function* eventsIn({ data, kind }: Message): Iterable<WireEvent> {

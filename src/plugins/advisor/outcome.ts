@@ -1,6 +1,7 @@
 // How a consultation can end.
 
 import type { Usage } from "../../core/models.ts";
+import type { Text } from "../../lib/language.ts";
 import type { Settings } from "./settings.ts";
 
 export type Status =
@@ -28,7 +29,8 @@ export interface Decision {
   reason?: string;
   /** What the person typed as they refused. */
   user_said?: string;
-  reviewer?: { model: string; usage?: Usage };
+  /** `sent` is there only where the text did not reach it. */
+  reviewer?: { model: string; usage?: Usage; sent?: false };
 }
 
 export interface Outcome {
@@ -37,13 +39,15 @@ export interface Outcome {
   text: string;
   /** The cause and the next step, whenever there is no whole advice. */
   message?: string;
+  /** The same for a person, where it says more than the status. */
+  forUser?: Text;
   truncated: boolean;
   usage?: Usage;
-  /** Whether the request may have left the machine. Absent when no attempt was made. */
+  /** Whether the request may have left the machine. A result leaves it out beside advice, and in 0.1.0 always. */
   sent?: boolean;
 }
 
-export interface Result extends Outcome {
+export interface Result extends Omit<Outcome, "forUser"> {
   request_id: string;
   model?: string;
   approval?: Decision;
@@ -56,9 +60,11 @@ export interface Result extends Outcome {
 /** Ends a consultation before anything reaches the advisor. */
 export class NotSent extends Error {
   readonly status: Status;
+  readonly forUser?: Text;
 
-  constructor(status: Status, message: string) {
+  constructor(status: Status, message: string, forUser?: Text) {
     super(message);
     this.status = status;
+    this.forUser = forUser;
   }
 }

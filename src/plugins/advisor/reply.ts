@@ -1,27 +1,33 @@
 // Collects one model reply under a time and a size limit, keeping whatever came before a failure.
 
+import { knownCauseOf } from "../../core/causes.ts";
 import type { ModelEvent, ModelRequest, Usage } from "../../core/models.ts";
 import { isTimeout, untilAborted, withDeadline } from "../../lib/abort.ts";
 import { messageOf, PluginError } from "../../lib/errors.ts";
 import { byteLength } from "../../lib/files.ts";
+import { sentences } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
 import type { Destination } from "./destination.ts";
 import { liveAdvice, withoutReasoning } from "./inline-reasoning.ts";
 import type { Outcome } from "./outcome.ts";
+import type { fields } from "./settings.ts";
+import { change } from "./wording.ts";
 
 export interface Limits {
   timeoutMs: number;
   maxBytes: number;
   /** The settings that raise each limit, if not the advisor's own. */
-  settings?: typeof ADVISOR_SETTINGS;
+  settings?: Record<"time" | "tokens" | "bytes", keyof typeof fields>;
 }
 
 /** The text is as the model wrote it: no key is masked in it. */
 export type Progress = Extract<ModelEvent, { type: "text" | "thinking" }>;
 
-type Ending = Pick<Outcome, "status" | "message">;
+type Ending = Pick<Outcome, "status" | "message" | "forUser">;
 
-const ADVISOR_SETTINGS = { time: "timeoutMs", tokens: "maxOutputTokens", bytes: "maxOutputBytes" };
+const ADVISOR_SETTINGS = { time: "timeoutMs", tokens: "maxOutputTokens", bytes: "maxOutputBytes" } as const;
+const UNREAD = { en: "Parts of the reply are not text, and are left out.", zh: "回复中有些部分不是文本，已略去。" };
+const INPUT_CUT = { en: "The model probably saw only a part of the request.", zh: "模型很可能只看到了请求的一部分。" };
 
 export async function collectReply(
   { service, model }: Destination,
@@ -63,7 +69,8 @@ export async function collectReply(
       if (event.type !== "text") continue;
       if (byteLength(event.text) > room) {
         take(event.text.slice(0, new TextEncoder().encodeInto(event.text, new Uint8Array(room)).read));
-        return { status: "ok", message: `The reply was cut at ${maxBytes} bytes (${settings.bytes}).` };
+        const message = `The reply was cut at ${maxBytes} bytes (${settings.bytes}).`;
+        return { status: "ok", message, forUser: change("raise", settings.bytes) };
       }
       take(event.text);
       room -= byteLength(event.text);
@@ -73,18 +80,23 @@ export async function collectReply(
     }
     if (cutShort === undefined) throw new Error("the stream ended before the reply did");
     const message = `The service cut the reply at its token limit (${settings.tokens}, or the model's context).`;
-    return { status: "ok", message: cutShort ? message : undefined };
+    return cutShort ? { status: "ok", message, forUser: change("raise", settings.tokens) } : { status: "ok" };
   }
 
   function failure(error: unknown): Ending {
     if (cancelled.aborted) return { status: "cancelled", message: `Cancelled ${sent ? "after" : "before"} sending.` };
     const fate = sent ? "It was not sent again." : "Nothing was sent.";
     if (isTimeout(error)) {
-      return { status: "timeout", message: `No whole reply came within ${timeoutMs} ms (${settings.time}). ${fate}` };
+      const message = `No whole reply came within ${timeoutMs} ms (${settings.time}). ${fate}`;
+      return { status: "timeout", message, forUser: change("raise", settings.time) };
     }
     const step = error instanceof PluginError ? "" : " The user can check the service, the model and the key.";
     const cause = messageOf(error).replace(/\.$/, "");
-    return { status: "provider_error", message: `The request failed: ${cause}. ${fate}${step}` };
+    return {
+      status: "provider_error",
+      message: `The request failed: ${cause}. ${fate}${step}`,
+      forUser: knownCauseOf(error),
+    };
   }
 
   let ending = await withDeadline(cancelled, timeoutMs, (signal) => untilAborted(signal, read(signal))).catch(failure);
@@ -98,17 +110,19 @@ export async function collectReply(
       : `The model replied with ${
         thought || advice !== received ? "reasoning but " : ""
       }no text. Other words may get a reply.`;
-    ending = { status: "empty_reply", message };
+    ending = { ...ending, status: "empty_reply", message };
   }
   const gaps = [
     ending.message,
     unread.size > 0 && `Parts of the reply could not be read as text, and are left out: ${[...unread].join(", ")}.`,
   ].filter(Boolean);
+  const warning = inputWarning(request, usage);
   return {
     status: ending.status,
     // A refusal's words go where the advice would, so that keys are masked in them alike.
     text: [text, refusal].filter(Boolean).join("\n\n"),
-    message: [...gaps, ...inputWarning(request, usage)].join(" ") || undefined,
+    message: [...gaps, ...warning].join(" ") || undefined,
+    forUser: sentences(ending.forUser, unread.size > 0 && UNREAD, warning.length > 0 && INPUT_CUT),
     truncated: !!text && gaps.length > 0,
     usage,
     sent,

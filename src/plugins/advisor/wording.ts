@@ -1,6 +1,7 @@
 // What the person reads when asked, in English and Chinese.
 
-import type { Language, Text } from "../../lib/language.ts";
+import type { Text } from "../../lib/language.ts";
+import { fields } from "./settings.ts";
 
 /** Why an automatic mode did not send on its own. */
 export const REASONS = {
@@ -20,6 +21,8 @@ export const REASONS = {
 } satisfies Record<string, Text>;
 
 export type Reason = keyof typeof REASONS;
+
+export const REVIEWER_FAILED = { en: "The reviewer failed.", zh: "审核模型出错。" };
 
 export const WORDS = {
   question: { en: "Send this request to the advisor?", zh: "把这个请求发送给顾问吗？" },
@@ -44,20 +47,12 @@ export function briefQuestion(bytes: number, model: string, endpoint: string): T
   };
 }
 
-const TITLE_WORDS: [en: RegExp, zh: string][] = [
-  [/^Earlier request$/, "先前的请求"],
-  [/^Your earlier advice$/, "先前的建议"],
-  [/^Evidence: text/, "文本"],
-  [/^Evidence: file/, "文件"],
-  [/^Evidence: diff/, "改动"],
-  [/^Evidence: tool result/, "工具结果"],
-  [/ \(includes a file of secrets\)$/, "（含机密文件）"],
-  [/, lines (\d+-\d+)(?=$|（)/, "，第 $1 行"],
-];
-
-/** A section's title, which is English in the request itself. */
-export function titleIn(language: Language, title: string): string {
-  return language === "en" ? title : TITLE_WORDS.reduce((rest, [en, zh]) => rest.replace(en, zh), title);
+/** Names a setting by its label. */
+export function change(verb: "raise" | "check" | "enable", key: keyof typeof fields): Text {
+  const { en, zh } = fields[key].label;
+  const verbs =
+    { raise: ["You can raise", "调高"], check: ["Check", "检查"], enable: ["You can switch on", "打开"] }[verb];
+  return { en: `${verbs[0]} "${en}" in the advisor's settings.`, zh: `可在顾问的设置中${verbs[1]}“${zh}”。` };
 }
 
 export const FIELD_NAMES: Record<string, Text> = {

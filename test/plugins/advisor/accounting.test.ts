@@ -21,7 +21,7 @@ suite("what a consultation spends and says", (test) => {
     await once(model.server.close(), "close");
     for (let n = 0; n < 8; n++) {
       const result = await ask();
-      assert.equal([result.status, result.calls_left, "sent" in result], ["provider_error", 1, false]);
+      assert.equal([result.status, result.calls_left, result.sent], ["provider_error", 1, false]);
     }
   });
 
@@ -36,7 +36,10 @@ suite("what a consultation spends and says", (test) => {
   test("once the reviewer has the text, no message says that nothing was sent", async () => {
     for (const [reviewFallback, answer] of [["skip"], ["ask"], ["ask", "deny"], ["ask", "declined"]]) {
       const { ask } = await advisor({ approvalMode: "auto", reviewFallback }, { verdict: "Sure!", answer });
-      assert.match((await ask()).message, /nothing was sent to the advisor.*did go to the reviewer\.$/i);
+      assert.match(
+        (await ask()).message,
+        /^The request did go to the reviewer\. As for the advisor: .*nothing was sent/i,
+      );
       assert.not.match((await ask({ question: "Mail ann.lee@gmail.com?" })).message, "did go to");
     }
   });
