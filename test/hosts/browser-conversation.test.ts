@@ -1,10 +1,12 @@
 // The result cards, a command's replies and the approval prompt in Chromium, against real `dsh web`.
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import * as assert from "uvu/assert";
-import { browserSuite, installed, picture, visit } from "../support/browser.ts";
+import { addByHand, browserSuite, installed, picture, visit } from "../support/browser.ts";
 import { CODE_PRESET, IS_OLD, withPrograms } from "../support/dsh.ts";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { callTool, lastMessage, modelServer, toolResults } from "../support/model-server.ts";
-import { until } from "../support/sandbox.ts";
+import { builtFile, until } from "../support/sandbox.ts";
 
 const SETTINGS = {
   "advisor": { provider: "deepseek-official", model: "deepseek-v4-pro" },
@@ -173,12 +175,21 @@ async function goesOnInChinese(ui, model) {
   await ui.page.getByRole("treeitem").filter({ hasText: "Triage the failure" }).last().click();
   assert.match(await (await opened(kept(ui, "已发送给 deepseek-v4-pro · 已中止"))).innerText(), "First, freeze");
   await kept(ui, "未发送 · 已中止").waitFor();
+  await kept(ui, "已发送给 deepseek-v4-pro · 已中止").getByText(`deepseek-official（${model.url}）`).waitFor();
+  await ui.page.getByText("Schema 已清除。").waitFor();
   await kept(ui, "可能已发送给 deepseek-v4-pro · 已中断").waitFor();
   await kept(ui, "long long").getByText("复制").waitFor({ state: "attached" });
 
   const evidence = [{ kind: "text", text: "password=hunter2hunter2" }];
+  model.script.push(
+    callTool("jev_status"),
+    callTool("jev_evaluate", {
+      state: evidence[0].text,
+      questions: { 安全: { type: "noul", instructions: "安全吗？" } },
+    }),
+  );
   const prompt = await ask(ui, model, { question: "还有一个问题", evidence });
-  assert.match(await prompt.innerText(), /把这个请求发送给顾问吗？.*警告，已遮蔽： ?密码/s);
+  assert.match(await prompt.innerText(), /把这个请求发送给顾问吗？.*deepseek-official（.*警告，已遮蔽： ?密码/s);
   await ui.press("先修改");
   await prompt.getByText("移除 #1 文本").waitFor();
   await ui.press("返回", prompt);
@@ -186,12 +197,27 @@ async function goesOnInChinese(ui, model) {
   await idle(ui);
   const refused = await opened(kept(ui, /未发送 · 你已拒绝.*密码/s));
   assert.not.match((await refused.innerText()).replace(/\w{16}/, ""), /[a-z]{3}/i);
+  await ui.unfold();
+  await ui.results.getByText("来自环境变量 TYPESAFE_API_KEY").waitFor();
+  const judged = ui.results.filter({ hasText: "Jev 评估" });
+  await judged.getByText(/^已遮蔽密码$/).waitFor();
+  const size = ui.page.viewportSize();
+  await ui.page.setViewportSize({ width: 390, height: 700 });
+  const [label, bar] = await Promise.all(
+    ["> span", "progress"].map((part) => judged.locator(`.tp-bars ${part}`).boundingBox()),
+  );
+  assert.ok(label.width > bar.width, "on a phone a label has a line of its own");
+  await ui.page.setViewportSize(size);
 
   await ui.composer.fill("/json-sch");
   await ui.page.getByText("让最终回答符合 JSON Schema").waitFor();
   await ui.send(`/json-schema ${BROKEN}`);
   assert.match(await ui.page.locator(".tp-reply[role=alert]").filter({ hasText: "列" }).innerText(), /第 1 行.*61 列/);
-  await until(() => ui.composer.evaluate((box) => !(box.value ?? box.textContent)));
+  const emptied = () => until(() => ui.composer.evaluate((box) => !(box.value ?? box.textContent)));
+  await emptied();
+  await ui.send("/json-schema .");
+  await ui.page.locator(".tp-reply").getByText("它不是普通文件").waitFor();
+  await emptied();
   await ui.send(`/json-schema ${SCHEMA}`);
   await ui.page.getByText("当前 Schema").waitFor();
   model.script.push(callTool("StructuredOutput", {}), callTool("StructuredOutput", {}));
@@ -201,12 +227,12 @@ async function goesOnInChinese(ui, model) {
 }
 
 browserSuite("DSH's conversation", (test) => {
-  test("schemas and advice tell the truth: in English, and after a crash in a Chinese browser", async () => {
+  test("schemas and advice tell the truth: in English, and after a crash in a Chinese browser with a lone file", async () => {
     const advice = [];
     const model = await modelServer([], { "deepseek-v4-pro": () => advice.shift() });
     const stalled = { text: "First, freeze", breakOff: "stall" };
     advice.push(ADVICE, markup(model.url), stalled, stalled);
-    const host = installed(model, SETTINGS);
+    const host = installed(model, SETTINGS, jevEnv(await jevServer()));
     const ui = await visit(host);
     for (const step of [setsSchema, editsAndSends, readsLongRequest, refusesAndStops]) {
       await step(ui, model);
@@ -218,6 +244,9 @@ browserSuite("DSH's conversation", (test) => {
     await ui.page.close();
     ui.web.child.kill("SIGKILL");
 
+    // From here on the advisor is a lone file, which brings the same cards.
+    const lone = host.box.write("lone/advisor.mjs", readFileSync(builtFile("advisor"), "utf8"), host.box.root);
+    addByHand(host, "tripod-advisor", pathToFileURL(lone).href);
     const chinese = await visit(host, { locale: "zh-CN" });
     await goesOnInChinese(chinese, model);
     assert.is(model.to("deepseek-v4-pro").length, 4);

@@ -1,10 +1,9 @@
 // The settings cards in Chromium, against real `dsh web`. Each test boots once and goes through many steps.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
 import * as assert from "uvu/assert";
-import { browserSuite, installed, picture, visit } from "../support/browser.ts";
-import { DSH, IS_OLD } from "../support/dsh.ts";
+import { addByHand, browserSuite, installed, look, picture, visit } from "../support/browser.ts";
+import { IS_OLD } from "../support/dsh.ts";
 import { JEV_KEY, jevServer } from "../support/jev-server.ts";
 import { modelServer } from "../support/model-server.ts";
 
@@ -21,20 +20,6 @@ async function press(card, name) {
   return await outcome(card).innerText();
 }
 
-/** Turns an installed package into a row of the profile's own patch. */
-function addByHand({ box, home }, name) {
-  const read = (file) => JSON.parse(readFileSync(join(home, "profiles/web", file), "utf8"));
-  const manifest = read("package.json");
-  manifest.dsh.profile.bundles = manifest.dsh.profile.bundles.filter((bundle) => bundle !== name);
-  box.write("profiles/web/package.json", manifest, home);
-  box.write("profiles/web/cordis.patch.yml", [...read("cordis.patch.yml"), { insert: [{ id: name, name }] }], home);
-}
-
-/** For a person to look at: `TRIPOD_LOOK` names a folder. */
-async function look({ page }, name) {
-  if (process.env.TRIPOD_LOOK) await page.screenshot({ path: join(process.env.TRIPOD_LOOK, `${name}-${DSH}.png`) });
-}
-
 browserSuite("DSH's settings cards", (test) => {
   test("a new user is led to a set-up that works, which survives a restart", async () => {
     const replies = { "typed-id": "Pin the clock.", "locked": { status: 401, body: { error: { message: "No" } } } };
@@ -46,7 +31,7 @@ browserSuite("DSH's settings cards", (test) => {
     let card = await ui.card("Jev");
     if (IS_OLD) {
       assert.equal(await ui.page.locator(".tp-settings b").allInnerTexts(), ["Advisor", "Jev", "Structured output"]);
-    } else assert.not.match(await card.innerText(), "Picks among tools");
+    } else assert.is((await ui.page.locator("body").innerText()).match(/Picks among tools/g).length, 1);
     assert.match(await inForce(card), `Asks jev-latest at ${jev.url}`);
     assert.match(await inForce(card), /No API key is set[^]*Base URL: from the variable TYPESAFE_BASE_URL/);
     assert.match(await press(card, "Test"), "Test failed: No API key is set");
@@ -94,11 +79,15 @@ browserSuite("DSH's settings cards", (test) => {
     await field(card, "Model").fill("typed-id");
     assert.is(await field(card, "Reviewer's model").count(), 0);
     await card.getByRole("radio", { name: /reviewer model.*One extra call/ }).check();
-    await field(card, "Reviewer's model").waitFor();
+    await field(card, "Reviewer's model").fill("locked");
+    assert.match(
+      await press(card, "Save and test"),
+      "Test failed: The reviewer failed. The service refused the API key",
+    );
     await card.getByRole("radio", { name: /Always send/ }).check();
     assert.match(await press(card, "Save"), "Saved, but check this: DeepSeek does not list typed-id");
     assert.match(await press(card, "Test"), "It works");
-    assert.is(model.requests.length, 2);
+    assert.is(model.requests.length, 4);
 
     // An edit is marked, has Save in view, and is still there after a visit to another page.
     await ui.page.setViewportSize({ width: 1100, height: 700 });
@@ -115,6 +104,14 @@ browserSuite("DSH's settings cards", (test) => {
       await card.innerText(),
       /Unsaved changes[^]*Advisor: typed-id[^]*Use the advisor\s+Unsaved[^]*Default: on/,
     );
+    // Before a reload the browser asks, and nothing typed is stored.
+    const asking = ui.page.waitForEvent("dialog").then((dialog) => dialog.dismiss().then(() => dialog.type()));
+    await ui.page.evaluate(() => void setTimeout(() => location.reload()));
+    assert.is(await asking, "beforeunload");
+    assert.not.ok(await field(card, "Use the advisor").isChecked());
+    assert.not.match(await ui.page.evaluate(() => JSON.stringify([localStorage, sessionStorage])), JEV_KEY);
+    await ui.press("Discard", card);
+    assert.ok(await ui.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))));
     assert.equal(ui.problems, []);
 
     await ui.page.close();

@@ -1,9 +1,11 @@
 // Chromium on real `dsh web`, with the built plugins installed as packages, and the steps that a user takes there.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { load as loadYaml } from "js-yaml";
 import { chromium } from "playwright-core";
 import { addPackages } from "./dsh-packages.ts";
-import { dsh, IS_OLD } from "./dsh.ts";
+import { DSH, dsh, IS_OLD } from "./dsh.ts";
 import { onPath } from "./hosts.ts";
 import { callTool, toolResults } from "./model-server.ts";
 import { IDS, onCleanup, sandbox } from "./sandbox.ts";
@@ -34,6 +36,15 @@ export function installed(model, configs = {}, variables = {}, packages = IDS) {
   const overrides = Object.entries(configs).map(([id, config]) => ({ id: `tripod-${id}`, config }));
   box.write("profiles/web/cordis.patch.yml", overrides, host.home);
   return { ...host, box, model, packages: addPackages(box, packages) };
+}
+
+/** Turns an installed package into a row of the profile's own patch, which loads `name`. */
+export function addByHand({ box, home }, id, name = id) {
+  const read = (file) => loadYaml(readFileSync(join(home, "profiles/web", file), "utf8"));
+  const manifest = read("package.json");
+  manifest.dsh.profile.bundles = manifest.dsh.profile.bundles.filter((bundle) => bundle !== id);
+  box.write("profiles/web/package.json", manifest, home);
+  box.write("profiles/web/cordis.patch.yml", [{ insert: [{ id, name }] }, ...read("cordis.patch.yml")], home);
 }
 
 /** Starts DSH and opens it. `problems` collects the page's errors and whatever it asks of another server. */
@@ -136,6 +147,11 @@ export async function visit(host, { locale = "en-US", colorScheme = "light" } = 
     /** The result cards that are no longer running. */
     results: page.locator(".tp-result[aria-busy=false]"),
   };
+}
+
+/** For a person to look at: `TRIPOD_LOOK` names a folder. */
+export async function look({ page }, name) {
+  if (process.env.TRIPOD_LOOK) await page.screenshot({ path: join(process.env.TRIPOD_LOOK, `${name}-${DSH}.png`) });
 }
 
 /** Rewrites one of the manual's pictures, but only when asked to. */
