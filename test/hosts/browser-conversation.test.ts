@@ -181,11 +181,13 @@ async function goesOnInChinese(ui, model) {
   await kept(ui, "long long").getByText("复制").waitFor({ state: "attached" });
 
   const evidence = [{ kind: "text", text: "password=hunter2hunter2" }];
+  const isSafe = { type: "noul", instructions: "安全吗？" };
   model.script.push(
     callTool("jev_status"),
+    callTool("jev_recommend", { task: "Search files with a glob pattern" }),
     callTool("jev_evaluate", {
       state: evidence[0].text,
-      questions: { 安全: { type: "noul", instructions: "安全吗？" } },
+      questions: { 安全: isSafe, 漏答: isSafe },
     }),
   );
   const prompt = await ask(ui, model, { question: "还有一个问题", evidence });
@@ -199,7 +201,8 @@ async function goesOnInChinese(ui, model) {
   assert.not.match((await refused.innerText()).replace(/\w{16}/, ""), /[a-z]{3}/i);
   await ui.unfold();
   await ui.results.getByText("来自环境变量 TYPESAFE_API_KEY").waitFor();
-  const judged = ui.results.filter({ hasText: "Jev 评估" });
+  await ui.results.filter({ hasText: /没有合适的选项 \(\d+%\).*已排除 glob.*只有 10%/s }).waitFor();
+  const judged = ui.results.filter({ hasText: "Jev 评估 · 2 个回答中有 1 个失败" });
   await judged.getByText(/^已遮蔽密码$/).waitFor();
   const size = ui.page.viewportSize();
   await ui.page.setViewportSize({ width: 390, height: 700 });
@@ -232,7 +235,10 @@ browserSuite("DSH's conversation", (test) => {
     const model = await modelServer([], { "deepseek-v4-pro": () => advice.shift() });
     const stalled = { text: "First, freeze", breakOff: "stall" };
     advice.push(ADVICE, markup(model.url), stalled, stalled);
-    const host = installed(model, SETTINGS, jevEnv(await jevServer()));
+    // Jev leaves one question unanswered, and says no to all that it can, which rules out its own first choice.
+    const amend = ({ 漏答: _, ...answers }) =>
+      Object.fromEntries(Object.entries(answers).map(([id, one]) => [id, "noul" in one ? { ...one, noul: 0.1 } : one]));
+    const host = installed(model, SETTINGS, jevEnv(await jevServer({ amend })));
     const ui = await visit(host);
     for (const step of [setsSchema, editsAndSends, readsLongRequest, refusesAndStops]) {
       await step(ui, model);

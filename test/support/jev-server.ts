@@ -124,6 +124,7 @@ export async function jevServer(
     atOnce = laya ? 16 : Infinity,
     retryAfter = "1",
     delayMs = undefined,
+    amend = (answers) => answers,
   } = {},
 ) {
   let running = 0;
@@ -153,7 +154,7 @@ export async function jevServer(
       output_tokens: tokensOf(answers),
       ...laya && layaUsage(request.body),
     };
-    sendJson(response, 200, { model: "jev-1.13.0", answers, usage }, headers);
+    sendJson(response, 200, { model: "jev-1.13.0", answers: amend(answers), usage }, headers);
   }, tls);
   return server;
 }
