@@ -34,7 +34,7 @@ export async function main(version: string, entries: { commandLine(): Promise<Co
     if (code) process.exitCode = code;
     if (code === 2) return console.error(text);
     if (isError) console.error(`${plugin.title}: ${text}\n`);
-    else console.log(`${text.replace(/\nNext:\n[^]*/, "")}\n`);
+    else console.log(`${text}\n`);
     steps.set(plugin.title, isError ? AFTER_ERROR : await nextSteps?.() ?? []);
   }
   console.log(closingOf(steps));

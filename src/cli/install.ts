@@ -42,7 +42,8 @@ export async function install(plugin: Plugin, invocation: Invocation): Promise<O
   }
   const next = [...new Set(steps), `Check the result: ${commandLine(bundle)} doctor`];
   return {
-    text: [...lines, "Next:", ...next.map((step, index) => `${index + 1}. ${step}`)].join("\n"),
+    text: lines.join("\n"),
+    closing: ["Next:", ...next.map((step, index) => `${index + 1}. ${step}`)].join("\n"),
     failed: failed || steps.length === 0,
     nextSteps: async () => [...obstacles, ...await faultsInSetUp(plugin, invocation), ...steps],
   };

@@ -14,8 +14,8 @@ import { standaloneHost } from "./host.ts";
 export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
   // A reader that has gone, such as `head`, is no fault.
   process.stdout.on("error", () => {});
-  const { text, code, isError } = await execute(plugin, bundle, process.argv.slice(2));
-  finish(isError ? process.stderr : process.stdout, text, code);
+  const { text, closing, code, isError } = await execute(plugin, bundle, process.argv.slice(2));
+  finish(isError ? process.stderr : process.stdout, closing ? `${text}\n${closing}` : text, code);
 }
 
 type Result = Output & { code: number; isError?: boolean };

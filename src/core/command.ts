@@ -33,6 +33,8 @@ export interface Invocation<Settings = unknown> {
 /** A command that throws an `InputError` exits with 2, and with 1 on any other error. */
 export interface Output {
   text: string;
+  /** Follows the text, unless a program that runs several plugins ends with their `nextSteps` instead. */
+  closing?: string;
   failed?: boolean;
   /** What the user should do now, the most pressing first, for a command that runs every plugin's. */
   nextSteps?(): Promise<string[]>;
