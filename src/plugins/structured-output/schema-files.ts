@@ -1,9 +1,10 @@
 // The user's own schema, with the files that it refers to. A schema that a model passes never comes this way.
 
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import process from "node:process";
 import { failure, InputError, toPluginError } from "../../lib/errors.ts";
+import { isInside } from "../../lib/same-file.ts";
 import { clip } from "../../lib/text.ts";
 import { locate, readNamedFile } from "./files.ts";
 import { bundle, type SchemaFile } from "./schema/bundle.ts";
@@ -44,7 +45,7 @@ export function readUsersSchema(text: string, workspace: string | undefined, pat
     const known = files.get(path);
     if (known) return known;
     // The schema may come with a repository, and all that it names goes to the model.
-    if (![home, workspace].some((folder) => folder && isInside(path, realpathSync(folder)))) {
+    if (![home, workspace].some((folder) => folder && isInside(folder, path))) {
       throw failure("invalid_schema", {
         en: `A $ref names ${clip(path, 300)}, outside the schema's folder and the workspace. Move it into either.`,
         zh: `$ref 指向的 ${clip(path, 300)} 不在 Schema 所在的文件夹或工作区内。请把它移入其中之一。`,
@@ -62,9 +63,4 @@ export function readUsersSchema(text: string, workspace: string | undefined, pat
   const root = add(text, path);
   bundle(root);
   return compileContract(root.content);
-}
-
-function isInside(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
