@@ -37,8 +37,15 @@ function unexpectedTokenAt(text: string): number {
   return low;
 }
 
+/** Escapes what would make two texts look alike: unseen characters, odd spaces, and accents that are not composed. */
 export function quote(value: Json): string {
-  return clip(stringifyExact(value));
+  const text = clip(stringifyExact(value));
+  const unseen = text === text.normalize() ? /(?! )[\p{Z}\p{Cf}]/gu : /(?! )[\p{Z}\p{Cf}\p{M}]/gu;
+  return text.replace(unseen, (found) => found.split("").map(escapeOf).join(""));
+}
+
+function escapeOf(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 export function quoteAll(values: Json[]): string {

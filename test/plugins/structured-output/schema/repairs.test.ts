@@ -63,6 +63,13 @@ test("a field left as tags in its neighbour is pointed out", () => {
   assert.match(faults[0], /^\$\.n: .*inside the text of \$\.note/);
 });
 
+test("a fault tells apart texts that look alike", () => {
+  const level = compileContract({ enum: ["tr\u00e8s haut"] });
+  const shown = ["tre\u0300s haut", "tr\u00e8s\u00a0haut", "tr\u00e8s haut\u200b"]
+    .map((text) => level.checkText(JSON.stringify(text)).faults[0].split("got ")[1]);
+  assert.equal(shown, ['"tre\\u0300s haut"', '"très\\u00a0haut"', '"très haut\\u200b"']);
+});
+
 test("any root is wrapped in a call, and bare elsewhere", () => {
   const list = compileContract({ type: "array", items: integer });
   assert.equal(list.check({ value: [1] }), { ok: true, value: [1], repairs: [] });
