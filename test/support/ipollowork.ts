@@ -133,5 +133,5 @@ export async function signedService(box, pluginId, { form, environment, archive 
   const [id, host] = [`tripod-${pluginId}`, ipollowork(box, { environment })];
   await host.import(archive ?? archiveOf(id));
   if (form) await host.save(id, form);
-  return { call: (...call) => host.call(id, ...call), save: (values) => host.save(id, values) };
+  return { call: (...call) => host.call(id, ...call), save: (values) => host.save(id, values), host };
 }

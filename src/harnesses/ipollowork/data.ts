@@ -1,15 +1,32 @@
-// Where iPolloWork 0.x keeps a service's data, for the command line to read.
+// Where a service's data lies in iPolloWork 0.x.
 
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { packageName, type Plugin } from "../../core/plugin.ts";
 
-/** One for each workspace in which the service has run. */
+/** No plugin's id has a plus. */
+const KEPT = "+kept";
+
+/** Beside the folder that iPolloWork lends, which it deletes on uninstall. What is stored in that one moves along. */
+export function lastingDataDir(lent: string): string {
+  if (existsSync(lent + KEPT) || !existsSync(lent)) return lent + KEPT;
+  try {
+    renameSync(lent, lent + KEPT);
+  } catch {
+    // As while Windows holds one of its files. The next call tries again.
+    return lent;
+  }
+  mkdirSync(lent, { recursive: true });
+  return lent + KEPT;
+}
+
+/** Those of each workspace in which the service has run. */
 export function serviceDataDirs(plugin: Plugin): string[] {
   const folders = storageFolders().map((folder) => join(folder, "plugin-data")).filter(existsSync)
-    .flatMap((parent) => readdirSync(parent).map((workspace) => join(parent, workspace, packageName(plugin))));
+    .flatMap((parent) => readdirSync(parent).map((workspace) => join(parent, workspace, packageName(plugin))))
+    .flatMap((lent) => [lent + KEPT, lent]);
   return [...new Set(folders.filter(existsSync).map((folder) => realpathSync(folder)))];
 }
 

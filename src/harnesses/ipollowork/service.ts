@@ -11,6 +11,7 @@ import { RunningCalls } from "../../core/running-calls.ts";
 import type { Tool } from "../../core/tool.ts";
 import { errorText, toPluginError } from "../../lib/errors.ts";
 import { parseExact, roundNumbers, survivesRounding } from "../../lib/exact-json.ts";
+import { lastingDataDir } from "./data.ts";
 import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
 
 export interface Runtime {
@@ -69,6 +70,7 @@ async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
   const variables = new Map<string, string | null | undefined>();
   for (const name of environmentOf(plugin)) variables.set(name, await runtime.environment.get(name));
   const place = `the ${plugin.title.en} plugin's credential form`;
+  const dataDir = lastingDataDir(runtime.storage.dataDir);
   return createHost(plugin, {
     harness: "ipollowork",
     stored: () => form,
@@ -80,6 +82,6 @@ async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
       const terms = { isStored: true, confirmedFor: address ? [address] : [] };
       return [[place, form[key], terms], [variable, variables.get(variable)]];
     },
-    dataDir: () => runtime.storage.dataDir,
+    dataDir: () => dataDir,
   });
 }

@@ -79,6 +79,23 @@ suite("iPolloWork service", (test) => {
     assert.is((await stalled).status, "cancelled");
   });
 
+  test("the records outlast an uninstall, with those from before an upgrade", async () => {
+    const [box, model] = [sandbox(), await modelServer(["Old advice", "New advice"])];
+    const form = { baseUrl: model.url, model: "big", approvalMode: "always" };
+    box.settings("advisor", form);
+    await box.cli("advisor", ["call", "ask_advisor", '{"question":"Before?"}']);
+    // Where release 0.1.0 stored them.
+    const lent = join(box.home, ".config/ipollowork/plugin-data/ws_1/tripod-advisor");
+    mkdirSync(dirname(lent), { recursive: true });
+    renameSync(join(box.home, ".tripod/advisor"), lent);
+    assert.match((await box.cli("advisor", ["log"])).stdout, "Before?");
+
+    const service = await signedService(box, "advisor", { form });
+    await service.call("ask-advisor", { question: "After?" });
+    await service.host.uninstall("tripod-advisor");
+    assert.match((await box.cli("advisor", ["log"])).stdout, /^(?=[^]*Before\?)(?=[^]*After\?)[^]*Total: 2 /);
+  });
+
   test("log finds the service's records wherever iPolloWork keeps them, once each", async () => {
     const [box, model] = [sandbox(), await modelServer(["Advice"])];
     const form = { baseUrl: model.url, model: "big", approvalMode: "always" };
