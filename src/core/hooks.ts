@@ -3,12 +3,11 @@
 
 import * as v from "valibot";
 import { errorTextForUser } from "../lib/errors.ts";
-import type { Json, JsonObject } from "../lib/json.ts";
+import type { JsonObject } from "../lib/json.ts";
 import { systemLanguage } from "../lib/system-language.ts";
 import { HOOK_TOOL } from "./harness.ts";
-import type { Call, Host, Turns } from "./host.ts";
+import type { Call } from "./host.ts";
 import { packageName, type Plugin } from "./plugin.ts";
-import { hasState, loadState, saveState } from "./saved-state.ts";
 import { replyIn } from "./turns.ts";
 
 export const HookText = v.nullish(v.string(), "");
@@ -20,8 +19,6 @@ export const HookInput = v.object({
   prompt: HookText,
   last_assistant_message: HookText,
 });
-
-const unsavedForks = new Map<string, Json>();
 
 /** The events of which the plugin must be told. */
 export function turnEventsOf({ turns }: Plugin): ("UserPromptSubmit" | "Stop")[] {
@@ -51,29 +48,6 @@ export async function runHook(
     const reason = errorTextForUser(error, systemLanguage());
     return isPrompt ? { decision: "block", reason } : { systemMessage: reason };
   }
-}
-
-/** Keeps the conversation's state in the plugin's data folder. */
-export function savedTurns(host: Host, id: string, firstWorkspace?: string, howToEnable?: string): Turns {
-  return { firstWorkspace, load: () => stateOf(host, id), save: (state) => saveState(host, id, state), howToEnable };
-}
-
-/** A fork takes its origin's state once, even an empty one, and is then on its own. Tells whether it took it now. */
-export function inherit(host: Host, id: string, findOrigin: () => string | undefined): boolean {
-  const origin = hasState(host, id) ? undefined : findOrigin();
-  if (!origin) return false;
-  const state = stateOf(host, origin) ?? null;
-  try {
-    saveState(host, id, state);
-  } catch {
-    // The user asked for nothing to be saved, so a full disk must not block the prompt.
-    unsavedForks.set(id, state);
-  }
-  return true;
-}
-
-function stateOf(host: Host, id: string): Json | undefined {
-  return loadState(host, id) ?? unsavedForks.get(id);
 }
 
 async function onPrompt(plugin: Plugin, prompt: string, call: Call): Promise<JsonObject> {

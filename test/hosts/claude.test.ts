@@ -115,6 +115,11 @@ suite("Claude Code", (test) => {
     const set = await play([], () => host.print(`/json-schema ${JSON.stringify(SCHEMA)}`, ["--session-id", id]));
     assert.match(set.outcome.stdout, "The schema is set");
     assert.is(set.requests.length, 0);
+    const early = await play(
+      [slowly("Two."), '{"tally":2}'],
+      () => host.print("Count", ["--resume", id, "--fork-session"]),
+    );
+    assert.is(early.outcome.stdout, '{"tally":2}\n');
 
     const resumed = await play(
       ["Three.", submit({ tally: "many" }), submit({ tally: 3 }), "Sent."],

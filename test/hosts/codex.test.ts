@@ -180,13 +180,23 @@ suite("Structured Output in Codex", (test) => {
 
     server = await host.appServer();
     const fork = await server.open("thread/fork", { threadId: thread.id });
+    const forkOfFork = await server.open("thread/fork", { threadId: fork.id });
     const resumed = await server.open("thread/resume", { threadId: thread.id });
-    for (const { say } of [fork, resumed]) {
+    async function requestsFor({ say }) {
       const before = model.requests.length;
-      assert.match(JSON.stringify(await say("Only prose")), "no answer fitted the schema in 4 attempts");
-      assert.is(model.requests.length, before + 4);
+      await say("Only prose");
+      return model.requests.length - before;
     }
+    assert.match(JSON.stringify(await resumed.say("Only prose")), "no answer fitted the schema in 4 attempts");
+    // Each fork has what held when it was made, whatever its origin does before its first prompt.
     assert.match(JSON.stringify(await resumed.say(" /json-schema clear")), "cleared");
+    const free = await server.open("thread/fork", { threadId: thread.id });
+    await resumed.say('$json-schema {"type":"array"}');
+    assert.equal(
+      { forkOfFork: await requestsFor(forkOfFork), fork: await requestsFor(fork), free: await requestsFor(free) },
+      { forkOfFork: 4, fork: 4, free: 1 },
+    );
+    assert.match(JSON.stringify(await fork.say("$json-schema show")), "minimum");
   });
 
   test("in a scripted run a final message of valid JSON counts, and a failed run leaves no file", async () => {

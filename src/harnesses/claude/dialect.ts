@@ -1,14 +1,16 @@
 // A call from Claude Code has only an id. A hook that runs just before it tells whose it is.
 
 import * as v from "valibot";
+import { inherit, savedTurns } from "../../core/forks.ts";
 import type { Dialect } from "../../core/harness.ts";
-import { HookInput, HookText, inherit, runHook, savedTurns } from "../../core/hooks.ts";
+import { HookInput, HookText, runHook } from "../../core/hooks.ts";
 import type { Call, Conversation, Host } from "../../core/host.ts";
-import type { Plugin } from "../../core/plugin.ts";
+import { packageName, type Plugin } from "../../core/plugin.ts";
+import { hasState } from "../../core/saved-state.ts";
 import { listAt, objectAt } from "../../lib/json-at.ts";
 import { tryParse } from "../../lib/json.ts";
 import { toolPrefix } from "./names.ts";
-import { sessionsIn, toolsIn } from "./transcript.ts";
+import { originsOf, toolsIn } from "./transcript.ts";
 
 const CALL_ID = "claudecode/toolUseId";
 const HOW_TO_ENABLE = "Claude Code has not run this plugin's hooks. The plugin's `doctor` command says why.";
@@ -56,9 +58,9 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
   function traceOrigin({ session_id: id, transcript_path: transcript }: Input): boolean {
     if (!plugin.turns?.command || traced.has(id)) return false;
     return inherit(host, id, () => {
-      const sessions = sessionsIn(transcript);
-      if (sessions.length > 0) traced.add(id);
-      return sessions.findLast((session) => session !== id)?.toString();
+      const origins = originsOf(transcript, packageName(plugin), (other) => hasState(host, other));
+      if (origins) traced.add(id);
+      return origins ?? [];
     });
   }
 

@@ -1,13 +1,14 @@
 // What Codex tells of a call in its `_meta`.
 
 import * as v from "valibot";
+import { inherit, savedTurns } from "../../core/forks.ts";
 import type { Dialect } from "../../core/harness.ts";
-import { HookInput, inherit, runHook, savedTurns } from "../../core/hooks.ts";
+import { HookInput, runHook } from "../../core/hooks.ts";
 import type { Call, Conversation, Host } from "../../core/host.ts";
 import type { Plugin } from "../../core/plugin.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { HOW_TO_TRUST, SANDBOX_STATE } from "./names.ts";
-import { forkedFrom } from "./transcript.ts";
+import { originsOf } from "./transcript.ts";
 import { localWorkspace } from "./workspace.ts";
 
 const HOW_TO_ENABLE = `Codex has not run this plugin's hooks. ${HOW_TO_TRUST}`;
@@ -51,8 +52,12 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
       if ((meta.threadId ?? threadId) !== threadId) return Promise.resolve({});
       const mayInherit = !conversations.has(threadId) && plugin.turns?.command;
       const call = createCall(base, { ...meta, threadId, sessionId: threadId }, input.cwd);
-      const findOrigin = (): string | undefined => forkedFrom(input.transcript_path);
-      return runHook(plugin, input, call, () => mayInherit && inherit(host, threadId, findOrigin));
+      return runHook(
+        plugin,
+        input,
+        call,
+        () => mayInherit && inherit(host, threadId, () => originsOf(input.transcript_path)),
+      );
     },
   };
 }
