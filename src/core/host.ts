@@ -46,6 +46,8 @@ export interface Call<Settings = unknown> extends Host<Settings> {
   callId?: string;
   /** The folder in which the agent works now. */
   workspace?: string;
+  /** Writes to the standard error of a scripted run, in a harness that shows no hook's words there. */
+  log?(text: string): void;
   /** Why the harness forbids anything that needs approval right now, if it does. */
   approvalBlockedReason?(): string | undefined;
   catalog?(kinds: readonly CatalogKind[]): Promise<CatalogEntry[]>;

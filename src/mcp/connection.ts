@@ -40,7 +40,11 @@ export function send(message: object): void {
 }
 
 /** Resolves once the client has gone and every call has stopped. `limitOf` gives a client's `callLimitMs`. */
-export async function connect(server: Server, limitOf: (request: McpRequest) => number | undefined): Promise<void> {
+export async function connect(
+  server: Server,
+  limitOf: (request: McpRequest) => number | undefined,
+  onReady: () => void,
+): Promise<void> {
   const [running, clock] = [new RunningCalls(), new ClientClock()];
   const pending = new Map<Json | undefined, AbortController>();
   let client: JsonObject = {};
@@ -83,6 +87,7 @@ export async function connect(server: Server, limitOf: (request: McpRequest) => 
     if (message.method === "notifications/cancelled") {
       return pending.get(params.requestId)?.abort(JSON.stringify(params.reason));
     }
+    if (message.method === "notifications/initialized") return onReady();
     if (message.id === undefined) return;
     // On the stateless revision, asking the person would run a handler twice.
     if (message.method === "server/discover") return refuse(message.id, -32601, "Method not found");

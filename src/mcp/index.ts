@@ -10,6 +10,7 @@ import type { Tool } from "../core/tool.ts";
 import { errorText, PluginError } from "../lib/errors.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { connect, type Passthrough, type RequestContext, type Server } from "./connection.ts";
+import { log, logNotice } from "./log.ts";
 import { createUser } from "./user.ts";
 
 type ToolResponse = { content: { type: "text"; text: string }[]; isError?: boolean };
@@ -35,7 +36,11 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
     { name: packageName(plugin), version: bundle.version },
     {
       adapter: { toJsonSchema: (schema) => Promise.resolve(schema.jsonSchema) },
-      capabilities: { tools: {}, experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)) },
+      capabilities: {
+        tools: {},
+        logging: {},
+        experimental: Object.assign({}, ...dialects.map(({ capabilities }) => capabilities)),
+      },
       // Read at `initialize`, since a client that names itself there may have settings and a login of its own.
       get instructions(): string | undefined {
         return guidance.get(speakerOf(server.ctx.custom!)?.host ?? starter);
@@ -43,6 +48,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
     },
   );
   const conversation = { id: `server ${Date.now()} ${Math.random()}`, named: false };
+  let hasHeardHooks = false;
   const loaded = new Map<Speaker, Promise<Dialect>>();
 
   const speakerOf = (request: McpRequest): Speaker | undefined => dialects.find(({ matches }) => matches(request));
@@ -63,6 +69,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
       ...speakerOf(request)?.host ?? host,
       signal: request.signal,
       workspace,
+      log,
       user: createUser(server, request, speakerOf(request)?.promptRoom),
     };
   }
@@ -74,6 +81,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
   }
 
   async function callHook(input: unknown, request: RequestContext): Promise<string> {
+    hasHeardHooks = true;
     const reply = await (await dialectOf(request))?.hook?.(input, baseCall(request), request);
     if (reply) return JSON.stringify(reply);
     throw new PluginError(
@@ -109,7 +117,12 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
   } catch (error) {
     console.error(errorText(error));
   }
-  await connect(server, (request) => speakerOf(request)?.callLimitMs);
+  await connect(
+    server,
+    (request) => speakerOf(request)?.callLimitMs,
+    () => logNotice(() => plugin.turns?.startNotice?.(starter, workspace)),
+  );
+  if (servesHooks && !hasHeardHooks) logNotice(() => plugin.turns?.unheardNotice?.(starter));
 }
 
 function passthrough(jsonSchema: JsonObject): Passthrough {
