@@ -46,7 +46,8 @@ export async function runHook(
   } catch (error) {
     // Blocking a stop would make the model go on; blocking a prompt shows the reason and asks no model.
     const reason = errorTextForUser(error, systemLanguage());
-    return isPrompt ? { decision: "block", reason } : { systemMessage: reason };
+    const shown = tell(call, reason);
+    return isPrompt ? { decision: "block", reason } : shown;
   }
 }
 
@@ -59,12 +60,18 @@ async function onPrompt(plugin: Plugin, prompt: string, call: Call): Promise<Jso
   const { instruction: additionalContext, notice } = await start?.(prompt, call) ?? {};
   return {
     ...(additionalContext && { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } }),
-    ...(notice && { systemMessage: notice[systemLanguage()] }),
+    ...(notice && tell(call, notice[systemLanguage()])),
   };
 }
 
 async function onStop(plugin: Plugin, message: string, call: Call): Promise<JsonObject> {
   const ending = await plugin.turns?.end?.(message, call);
   if (ending && "retry" in ending) return { decision: "block", reason: ending.retry };
-  return ending && "fail" in ending ? { systemMessage: replyIn(systemLanguage(), ending.forUser ?? ending.fail) } : {};
+  return ending && "fail" in ending ? tell(call, replyIn(systemLanguage(), ending.forUser ?? ending.fail)) : {};
+}
+
+/** A terminal shows the reply's message, and a scripted run only the log. */
+function tell(call: Call, systemMessage: string): JsonObject {
+  call.log?.(systemMessage);
+  return { systemMessage };
 }

@@ -149,7 +149,12 @@ suite("Claude Code", (test) => {
   test("writes a scripted run's answer after its subagents have reported, or fails it", async () => {
     const { box, host, play } = await start(["structured-output"]);
     const output = join(box.workspace, "answer.json");
-    const env = { TRIPOD_SCHEMA: box.write("schema.json", SCHEMA), TRIPOD_OUTPUT: "answer.json" };
+    const env = {
+      TRIPOD_SCHEMA: box.write("schema.json", SCHEMA),
+      TRIPOD_OUTPUT: "answer.json",
+      // A busy machine may take more than the default to start Node.
+      CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS: "30000",
+    };
     const waited = await play(
       [delegate({ run_in_background: true }), ...Array(9).fill(awaitReport)],
       () => host.print("Count", [], env),
@@ -157,6 +162,9 @@ suite("Claude Code", (test) => {
     assert.not.match(waited.requests.at(-1).text, "without a valid answer");
     assert.equal(JSON.parse(readFileSync(output, "utf8")), { tally: 7 });
 
+    assert.is(waited.outcome.stderr, "");
+
+    box.write("schema.json", { ...SCHEMA, format: "datetime" });
     box.settings("structured-output", { maxAttempts: 2 });
     const asks = `--settings={"permissions":{"ask":["${toolName("structured-output", "StructuredOutput")}"]}}`;
     const failed = await play(
@@ -165,6 +173,7 @@ suite("Claude Code", (test) => {
     );
     assert.not.match(toolResults(failed.requests[1])[0], "attempts");
     assert.is(failed.requests.length, 3);
+    assert.match(failed.outcome.stderr, /not enforced: format[^]*no answer fitted the schema in 2/);
     assert.not(existsSync(output));
   });
 

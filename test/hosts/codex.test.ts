@@ -205,8 +205,12 @@ suite("Structured Output in Codex", (test) => {
     const env = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
     await host.exec("Go", env, ["--ephemeral"]);
     assert.equal([readFileSync(output, "utf8"), model.requests.length], ['{"n":5}\n', 1]);
-    await host.exec("Go", env);
+    box.write("schema.json", { ...schema, format: "datetime" });
+    assert.match((await host.exec("Go", env)).stderr, /not enforced: format[^]*no answer fitted the schema in 4/);
     assert.equal([existsSync(output), model.requests.length], [false, 5]);
+    model.script.push(answer(2), { status: 400, body: { error: { message: "No" } } });
+    assert.equal({ code: (await host.exec("Go", env)).code, file: existsSync(output) }, { code: 1, file: false });
+    assert.match((await host.exec("Go", { TRIPOD_SCHEMA: "absent.json" })).stderr, "absent.json cannot be read");
   });
 
   test("with untrusted hooks the user's schema still wins, and the result says how to enforce it", async () => {
@@ -220,7 +224,8 @@ suite("Structured Output in Codex", (test) => {
       resultsOf(model.requests.at(-1)).join("\n"),
       /invalid_output[^]*not enforced.*trust the plugin's hooks/,
     );
-    await host.exec("Go", env);
+    env.TRIPOD_SCHEMA = box.write("schema.json", { ...schema, format: "datetime" });
+    assert.match((await host.exec("Go", env)).stderr, /not enforced: format[^]*TRIPOD_SCHEMA was not enforced/);
     assert.not(existsSync(env.TRIPOD_OUTPUT));
   });
 
@@ -244,7 +249,8 @@ suite("Structured Output in Codex", (test) => {
     const isChild = ({ text }) => !text.includes("Parent task");
     const [parent, child] = [[() => spawn, wait, () => '{"n":2}'], [() => answer(9), () => "Child's prose."]];
     model.script.push(...Array(9).fill((request) => (isChild(request) ? child : parent).shift()?.(request) ?? "Done."));
-    await host.exec("Parent task", { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" });
+    const { stderr } = await host.exec("Parent task", { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" });
+    assert.not.match(stderr, "not enforced");
     const childRequests = model.requests.filter(isChild);
     assert.equal([childRequests.length, childRequests[0].text.includes('minimum\\":2')], [2, false]);
     assert.match(resultsOf(childRequests[1])[0], "(no_schema)");

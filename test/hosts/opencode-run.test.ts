@@ -38,6 +38,18 @@ suite("opencode run", (test) => {
     const { code, stderr } = await host.run(["Count"], { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" });
     assert.match(stderr, "no answer fitted the schema in 2 attempts");
     assert.equal({ code, asked: model.to().length, file: existsSync(answerFile) }, { code: 1, asked: 2, file: false });
+
+    const env = {
+      TRIPOD_SCHEMA: box.write("loose.json", { ...SCHEMA, format: "datetime" }),
+      TRIPOD_OUTPUT: "out.json",
+    };
+    model.script.push("");
+    const silent = await host.run(["Count"], env);
+    assert.match(silent.stderr, /not enforced: format[^]*ended without the required answer/);
+    assert.equal({ code: silent.code, file: existsSync(answerFile) }, { code: 1, file: false });
+    model.script.push(callTool("StructuredOutput", { output: { n: 1 } }), "");
+    assert.is((await host.run(["Count"], env)).code, 0);
+    assert.is(readFileSync(answerFile, "utf8"), '{"n":1}\n');
   });
 
   test("run drives it with nothing installed, and a correction keeps the session and the model", async () => {

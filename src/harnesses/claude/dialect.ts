@@ -11,6 +11,7 @@ import { listAt, objectAt } from "../../lib/json-at.ts";
 import { tryParse } from "../../lib/json.ts";
 import { toolPrefix } from "./names.ts";
 import { originsOf, toolsIn } from "./transcript.ts";
+import { keepUnshown } from "./unshown.ts";
 
 const CALL_ID = "claudecode/toolUseId";
 const HOW_TO_ENABLE = "Claude Code has not run this plugin's hooks. The plugin's `doctor` command says why.";
@@ -44,6 +45,7 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
       ...base,
       workspace: cwd,
       conversation,
+      log: (text) => input && plugin.turns?.end && keepUnshown(host, session, text),
       async catalog(kinds) {
         const listed = base.workspace && kinds.some((kind) => kind !== "tool")
           ? await (await import("./catalog.ts")).skillsAndAgents(base.workspace, base.signal)

@@ -2,6 +2,7 @@
 
 import type { Harness } from "../../core/harness.ts";
 import { isObject } from "../../lib/json.ts";
+import { END_COMMAND } from "./names.ts";
 
 export const claude: Harness = {
   id: "claude",
@@ -20,5 +21,14 @@ export const claude: Harness = {
     ...["OAUTH_TOKEN", "USE_BEDROCK", "USE_FOUNDRY", "USE_VERTEX"].map((name) => `CLAUDE_CODE_${name}`),
   ],
   installer: { load: () => import("./setup.ts") },
+  commands: (plugin) =>
+    plugin.turns?.end
+      ? [{
+        name: END_COMMAND,
+        operands: [],
+        summary: "For Claude Code's hook: print what `claude -p` did not show.",
+        run: async (invocation) => (await import("./unshown.ts")).printUnshown(invocation),
+      }]
+      : [],
   build: () => import("./build.ts"),
 };

@@ -6,7 +6,7 @@ import { hookCalling, turnEventsOf } from "../../core/hooks.ts";
 import { MAX_CALL_MS } from "../../core/models.ts";
 import { aboutOf, packageName, type Plugin, skillFiles } from "../../core/plugin.ts";
 import { type Files, json } from "../../lib/generated.ts";
-import { toolPrefix } from "./names.ts";
+import { END_COMMAND, toolPrefix } from "./names.ts";
 
 const FOLDER = ".claude-plugin";
 /** The fields of the hook's input that each event passes on, besides those of all. */
@@ -21,7 +21,7 @@ export function files(plugin: Plugin, { version }: Omit<Bundle, "path">): Files 
   const commandFile = `${FOLDER}/${command?.name}.md`;
   const server = {
     command: "node",
-    args: [`\${CLAUDE_PLUGIN_ROOT}/${plugin.id}.mjs`, "mcp", "--hooks"],
+    args: [fileOf(plugin), "mcp", "--hooks"],
     alwaysLoad: true,
     timeout: MAX_CALL_MS,
   };
@@ -57,9 +57,16 @@ export function marketplaceOf(name: string, plugins: Plugin[]): Files {
 
 function hooksOf(plugin: Plugin): object {
   const name = packageName(plugin);
-  return Object.fromEntries((["PreToolUse", ...turnEventsOf(plugin)] as const).map((event) => {
+  const calling = Object.fromEntries((["PreToolUse", ...turnEventsOf(plugin)] as const).map((event) => {
     const fields = ["hook_event_name", "session_id", "agent_id", "cwd", "transcript_path", ...FIELDS[event]];
     const matcher = event === "PreToolUse" ? `${toolPrefix(plugin)}.*` : undefined;
     return [event, [{ matcher, hooks: [hookCalling(`plugin:${name}:${name}`, fields)] }]];
   }));
+  // By then the server has stopped.
+  const ending = { type: "command", command: "node", args: [fileOf(plugin), END_COMMAND] };
+  return { ...calling, ...(plugin.turns?.end && { SessionEnd: [{ hooks: [ending] }] }) };
+}
+
+function fileOf({ id }: Plugin): string {
+  return `\${CLAUDE_PLUGIN_ROOT}/${id}.mjs`;
 }

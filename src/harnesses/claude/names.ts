@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { packageName, type Plugin } from "../../core/plugin.ts";
 import { homeFolder } from "../../lib/homes.ts";
 
+/** The plugin's command that Claude Code runs as a session ends. */
+export const END_COMMAND = "session-end";
+
 export function claudePath(...parts: string[]): string {
   return join(homeFolder("CLAUDE_CONFIG_DIR", ".claude"), ...parts);
 }

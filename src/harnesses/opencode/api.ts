@@ -1,6 +1,12 @@
 // The part of OpenCode's plugin interface and HTTP API that we use.
 
+import process from "node:process";
 import type { Json, JsonObject } from "../../lib/json.ts";
+
+/** Whether this process is `opencode run`, which shows only the model's words and exits when the session is idle. */
+export function isScripted(): boolean {
+  return process.argv.includes("run");
+}
 
 export interface PluginInput {
   client: { _client: { request(options: object): Promise<{ data?: unknown; response: Response }> } };

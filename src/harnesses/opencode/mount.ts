@@ -13,7 +13,7 @@ import { doubtLargeNumbers } from "../../lib/exact-json.ts";
 import { writeAtomically } from "../../lib/files.ts";
 import { textAt } from "../../lib/homes.ts";
 import type { Json } from "../../lib/json.ts";
-import { createApi, type Hooks, type PluginInput, type ToolContext, type UserMessage } from "./api.ts";
+import { createApi, type Hooks, isScripted, type PluginInput, type ToolContext, type UserMessage } from "./api.ts";
 import { readCatalog } from "./catalog.ts";
 import { createConversations } from "./conversations.ts";
 import { askForApprovals, createUser } from "./user.ts";
@@ -40,6 +40,7 @@ export async function mount(host: Host, plugin: Plugin, bundle: Bundle, input: P
       signal,
       conversation: await conversations.open(asker.sessionID),
       workspace: input.directory,
+      log: isScripted() ? console.error : undefined,
       catalog: (kinds) => readCatalog(api, asker, kinds),
     };
   }

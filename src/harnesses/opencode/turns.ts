@@ -1,6 +1,7 @@
 // Turn hooks. OpenCode has none for a model that stops, and `opencode run` exits as soon as it has. So when a text is
 // complete that would be sent back, an empty message keeps the loop going, and is filled in if the model did stop.
 
+import process from "node:process";
 import type { Call } from "../../core/host.ts";
 import { replyIn, type TurnHooks } from "../../core/turns.ts";
 import { errorTextForUser } from "../../lib/errors.ts";
@@ -9,6 +10,7 @@ import {
   type Api,
   type AssistantMessage,
   type Hooks,
+  isScripted,
   type Message,
   type Part,
   routeOf,
@@ -30,6 +32,10 @@ interface Turn {
 }
 
 const AFTER_COMMAND = "The user's command above is done. Go on with any unfinished work, or else just reply with OK.";
+const ENDED_EARLY = {
+  en: "The turn ended without the required answer, and `opencode run` exits before the model can be asked again.",
+  zh: "本轮结束时没有给出要求的回答，而 `opencode run` 会在再次询问模型之前退出。",
+};
 
 /** `callFor` gives the call for a prompt's turn. */
 export function turnHooks(
@@ -54,6 +60,7 @@ export function turnHooks(
       return [{ text: reply }, { text: AFTER_COMMAND, synthetic: true }];
     }
     const { instruction, notice } = await hooks.start?.(text, turn.call) ?? {};
+    if (notice) turn.call.log?.(notice[language]);
     return [{ text: instruction, synthetic: true }, { text: notice?.[language], ignored: true }];
   }
 
@@ -67,6 +74,11 @@ export function turnHooks(
       turn.failure = errorTextForUser(error, language);
     }
     turn.isOver = true;
+  }
+
+  /** Whether the turn is held to an answer, even one that it has. */
+  function wantsAnswer({ call }: Turn): boolean {
+    return !!(hooks.objectsTo?.("", call) || hooks.answer?.outcome(call));
   }
 
   function send({ sessionID, agent, model, system }: UserMessage, route: string, text: string, noReply?: true) {
@@ -146,10 +158,15 @@ export function turnHooks(
       if (type === "message.updated" && info?.role === "assistant") turn.last = info;
       if (type !== "session.idle") return;
       // Not after an error, an interruption or a refused permission.
-      const hasStopped = !turn.isOver && !turn.last?.error && /^(stop|length)$/.test(turn.last?.finish ?? "");
+      const hasStopped = !turn.isOver && !turn.last?.error && (turn.last?.finish ?? "tool-calls") !== "tool-calls";
+      const wasOpen = !turn.isOver;
       turn.last = undefined;
       const retry = hasStopped ? await end(turn) : undefined;
-      if (retry || (hasStopped && turn.failure)) await send(turn.prompt, "prompt_async", retry ?? "");
+      const isUnmet = hasStopped ? retry || turn.failure : wasOpen && wantsAnswer(turn);
+      if (isUnmet && isScripted()) {
+        console.error(turn.failure ?? ENDED_EARLY[language]);
+        process.exitCode = 1;
+      } else if (retry || (hasStopped && turn.failure)) await send(turn.prompt, "prompt_async", retry ?? "");
       else if (turns.get(sessionID) === turn) turns.delete(sessionID);
     },
   };

@@ -12,7 +12,7 @@ import { run } from "./run.ts";
 import { readSchemaFile } from "./schema-files.ts";
 import { WRAPPER } from "./schema/index.ts";
 import { fields } from "./settings.ts";
-import { demandOf, turns } from "./turns.ts";
+import { demandOf, logNotEnforced, turns } from "./turns.ts";
 
 /** Shown as an object, but passed on as it came: only the schema can tell what needs repair. */
 function anyObject(description: string): v.GenericSchema<unknown> {
@@ -51,7 +51,11 @@ export default definePlugin({
       schema: v.optional(anyObject("The user's JSON Schema, unchanged. Omit it if it is set already.")),
     }),
     usesNetwork: false,
-    run: ({ output, schema }, call) => refereeOf(call).submit(output, schema),
+    run({ output, schema }, call) {
+      const referee = refereeOf(call);
+      if (!referee.isSupervised) logNotEnforced(call);
+      return referee.submit(output, schema);
+    },
     onRefused: ({ message }, call) => void refereeOf(call).reject(message),
   })],
   turns,

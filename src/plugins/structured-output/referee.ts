@@ -49,11 +49,11 @@ export function refereeOf(call: Call<Settings>): Referee {
 
 export class Referee {
   readonly schema: ConversationSchema;
+  /** Whether a harness tells of turns. Without that, nothing can be enforced. */
+  isSupervised = false;
   readonly #host: Host<Settings>;
   readonly #turns: Turns;
   readonly #tally: Tally;
-  /** Whether a harness tells of turns. Without that, nothing can be enforced. */
-  #supervised = false;
   /** Present while a turn is held to a schema. */
   #turn?: Turn;
 
@@ -75,7 +75,7 @@ export class Referee {
   }
 
   startTurn(): void {
-    this.#supervised = true;
+    this.isSupervised = true;
     this.#turn = undefined;
     this.#tally.rejected = 0;
     outputOf(this.#host, this.#turns.firstWorkspace)?.clear();
@@ -113,7 +113,9 @@ export class Referee {
       const schema = usersOwn && !this.#turn ? `\nThe user's schema: ${stringifyExact(usersOwn.schema)}` : "";
       throw new PluginError("invalid_output", `The answer does not fit the schema:\n${faults}\n${step}${schema}`);
     }
-    const step = !this.#supervised && this.#turns.howToEnable;
+    // Where the model is asked once more, the harness may yet fail, and a failed run leaves no file.
+    if (!this.#turn || this.#turns.offersAnswerTool) this.#write(verdict.value);
+    const step = !this.isSupervised && this.#turns.howToEnable;
     return this.#accept(verdict, [
       usersOwn && offered !== undefined &&
       {
@@ -131,10 +133,9 @@ export class Referee {
   reviewStop(finalMessage = ""): string | undefined {
     const contract = this.schema.contract();
     if (!contract || !this.#turn || this.#turn.failure) return undefined;
-    const { accepted } = this.#turn;
     const verdict = this.#verdictOn(finalMessage, contract);
-    if (verdict?.ok) return void this.#accept(verdict, [notEnforced(contract)]);
-    if (!verdict && accepted) return void this.#write(accepted.output);
+    if (verdict?.ok) return void this.#write(this.#accept(verdict, [notEnforced(contract)]).output);
+    if (!verdict && this.#turn.accepted) return void this.#write(this.#turn.accepted.output);
     const faults = verdict?.faults.join("\n") ?? "The turn ended without a valid answer.";
     return this.reject(faults, verdict?.places) ? faults : undefined;
   }
@@ -175,7 +176,6 @@ export class Referee {
   }
 
   #accept({ value, repairs }: Verdict & { ok: true }, notes: (Text | false | undefined)[]): Accepted {
-    this.#write(value);
     const [repaired, note] = [sentences(...repairs), sentences(...notes)];
     for (const remark of [repaired, note]) if (remark) this.#host.keepWording?.(remark.en, remark);
     const accepted = {

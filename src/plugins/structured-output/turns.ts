@@ -4,8 +4,10 @@ import * as v from "valibot";
 import type { Call } from "../../core/host.ts";
 import type { AnswerTool, TurnHooks } from "../../core/turns.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
+import { systemLanguage } from "../../lib/system-language.ts";
 import { notEnforced, onlyShows } from "./conversation-schema.ts";
 import { SCHEMA_VARIABLE } from "./files.ts";
+import { startNotice, unheardNotice } from "./notices.ts";
 import { refereeOf, TOOL_NAME } from "./referee.ts";
 import { type Contract, WRAPPER } from "./schema/index.ts";
 import type { Settings } from "./settings.ts";
@@ -20,14 +22,18 @@ export const turns: TurnHooks<Settings> = {
       `From now on, finish every turn by calling ${TOOL_NAME} with your final answer as \`output\` and the JSON ` +
       "Schema below, unchanged, as `schema`. If it names a file, read that. Correct any errors that come back, then " +
       'reply with the accepted JSON alone. If it says "clear", stop doing this; if it says "show", show the schema in force.',
-    run: (text, call) => refereeOf(call).command(text, call.workspace),
+    run(text, call) {
+      const reply = refereeOf(call).command(text, call.workspace);
+      logNotEnforced(call);
+      return reply;
+    },
     onlyReads: onlyShows,
     effect: (call) => refereeOf(call).schema.effect(),
   },
   start(_prompt, call) {
     const referee = refereeOf(call);
     referee.startTurn();
-    // The command's reply has said this already.
+    // Of any other schema, the command's reply has said this already.
     const scripted = call.env(SCHEMA_VARIABLE) ? referee.schema.contract() : undefined;
     return { instruction: briefFor(call), notice: scripted && notEnforced(scripted) };
   },
@@ -41,8 +47,17 @@ export const turns: TurnHooks<Settings> = {
     return { retry: [faults, reminder, briefFor(call) ?? []].flat().join("\n") };
   },
   objectsTo: (message, call) => refereeOf(call).objectsTo(message),
+  startNotice,
+  unheardNotice,
   answer: { replaces: TOOL_NAME, tool: answerTool, outcome: (call) => refereeOf(call).outcome() },
 };
+
+/** For a script, which sees neither a command's reply nor a tool's result. */
+export function logNotEnforced(call: Call<Settings>): void {
+  const contract = refereeOf(call).schema.contract();
+  const notice = contract && notEnforced(contract);
+  if (notice) call.log?.(notice[systemLanguage()]);
+}
 
 /** Undefined where the answer tool shows the schema, or there is none. */
 function briefFor(call: Call<Settings>): string | undefined {

@@ -89,6 +89,8 @@ suite("Structured Output's referee", (test) => {
     box.write("s.json", schema);
     referee.startTurn();
     assert.is(referee.submit({ output: { n: 2 } }).repaired.length, 1);
+    assert.not(existsSync(output), "the harness may yet fail");
+    referee.reviewStop("Done.");
     assert.is(readFileSync(output, "utf8"), '{"n":2}\n');
     referee.startTurn();
     assert.not(existsSync(output));
