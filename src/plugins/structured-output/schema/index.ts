@@ -7,7 +7,7 @@ import type { Text } from "../../../lib/language.ts";
 import { Compiled } from "./compile.ts";
 import { judgeOf, refusedFor, type Verdict } from "./judge.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, timeLimitFor, withinLimits } from "./limits.ts";
-import { afterThinking, spansIn, startsAsJson, withoutTrailingCommas } from "./message.ts";
+import { spansIn, startsAsJson, withoutThinking, withoutTrailingCommas } from "./message.ts";
 import { declares, describesObjects, namesProperties } from "./outline.ts";
 import { canonical, type Rule } from "./rule.ts";
 import { readSchema, refuseHollow } from "./source.ts";
@@ -73,7 +73,7 @@ export class Contract {
     const sent = unfence(message);
     const whole = readValue(sent, judge);
     if (whole) return whole.verdict;
-    const text = unfence(afterThinking(sent));
+    const text = unfence(withoutThinking(sent));
     const rest = text === sent ? undefined : readValue(text, judge);
     const verdict = rest?.verdict ?? this.#onlyFitting(text, judge);
     if (verdict) return noting(REPAIRS.extracted, verdict);
@@ -100,7 +100,11 @@ export class Contract {
 
   #resemblesAnswer(value: Json, verdict: Verdict, standsApart: boolean): boolean {
     const meant = verdict.ok ? verdict.value : value;
-    if (!isObject(meant)) return this.isWrapped && standsApart && (verdict.ok || typeOf(meant) === "array");
+    if (!isObject(meant)) {
+      // Within a sentence, other lists may be a citation or an index.
+      const isEvident = standsApart || (Array.isArray(meant) && isObject(meant[0]));
+      return this.isWrapped && isEvident && (verdict.ok || typeOf(meant) === "array");
+    }
     if (!namesProperties(this.#rule)) return verdict.ok && standsApart;
     return Object.keys(meant).some((key) => declares(this.#rule, key));
   }

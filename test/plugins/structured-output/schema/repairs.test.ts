@@ -37,6 +37,12 @@ test("a message is taken only if it holds one whole answer", () => {
     'Here it is:\n```json\n{"n":3}\n```\nSee [1] and {braces}.',
     '<think>Maybe {"n":1}, or {"n":</think>{"n":3}',
     'So {"n":1}?</think>\n{"n":3,}',
+    '<thought>{"n":1}</thought>{"n":3}',
+    '[THINK]{"n":1}[/THINK]{"n":3}',
+    '<think>One</think><think>{"n":1}</think>{"n":3}',
+    '{"n":3}\n<think>Was {"n":1} better?</think>',
+    'So {"n":</think>{"n":3}',
+    'A `{` opens it, a `<think>` does not, and it is in [0, 5):\n{"n":3}',
     'The config has {"port":80}. Answer: {"n":3}',
   ];
   for (const message of taking) assert.is(taken(task.checkMessage(message)), '{"n":3}', message);
@@ -50,12 +56,17 @@ test("a message is taken only if it holds one whole answer", () => {
     "{\"n\":1} or rather {'n':3}",
     '{error: {"n":3}}',
     '<think>Maybe {"n":1}',
+    '<thought>Maybe {"n":1}</thought> I cannot tell.',
+    '<think>One</think>Wait.<think>Maybe {"n":1}',
+    '{"note":"</think> ' + '{"n":1}',
+    '{error: {"n":3}',
     '{,"n":3}',
   ];
   for (const message of refusing) assert.is(taken(task.checkMessage(message)), undefined, message);
   assert.is(taken(task.checkMessage('{"n":3,"note":"a,}</think>",}')), '{"n":3,"note":"a,}</think>"}');
   assert.is(compileContract(object({ n: integer }, [])).checkMessage("It failed, and printed {}"), undefined);
   assert.is(compileContract({ type: "array" }).checkMessage("As [1] says, no."), undefined);
+  assert.is(taken(compileContract({ type: "array" }).checkMessage('By [1], it is [{"n":3}].')), '[{"n":3}]');
 });
 
 test("a field left as tags in its neighbour is pointed out", () => {
