@@ -1,12 +1,14 @@
 // The documents that users write as JSON or YAML, read as JSON whose numbers keep their digits.
 
 import type { YAMLException } from "js-yaml";
-import { ExcessError, numberOf, stringifyExact, tryParseExact } from "./exact-json.ts";
-import { parse } from "./json-schema/text.ts";
+import { ExcessError, numberOf, repeatedNames, stringifyExact, tryParseExact } from "./exact-json.ts";
+import { parse, quote } from "./json-schema/text.ts";
 import { type Json, unfence } from "./json.ts";
 import requireYaml from "./load-yaml.cts";
 
 const MAX_ALIASED_VALUES = 1_000_000;
+/** The names under which people keep comments in JSON. */
+const COMMENT = /^(\/\/|[$_]comment)$/;
 
 export type Unparsed = { error: string; format: "JSON" | "YAML"; line?: number };
 
@@ -18,7 +20,15 @@ export function parseDocument(text: string, name = "", maxDepth = 128): { value:
   const content = unfence(text);
   if (!/\.ya?ml$/i.test(name) && (/\.json$/i.test(name) || /^[{[]/.test(content))) {
     const parsed = parse(content, maxDepth);
-    return "error" in parsed ? { error: `not JSON: ${parsed.error}`, format: "JSON" } : parsed;
+    if ("error" in parsed) return { error: `not JSON: ${parsed.error}`, format: "JSON" };
+    for (const { name, position } of repeatedNames(content)) {
+      if (COMMENT.test(name)) continue;
+      return {
+        error: `not JSON with one reading: ${quote(name)} is given again at position ${position}`,
+        format: "JSON",
+      };
+    }
+    return parsed;
   }
   const { loadYaml } = (requireYaml as () => typeof import("./yaml.ts"))();
   let documents: unknown[];

@@ -85,6 +85,21 @@ export function tryParseExact(text: string, maxDepth?: number): Json | undefined
   }
 }
 
+/** Each name that an object in this valid JSON gives again, and where. Parsing keeps only its last value. */
+export function* repeatedNames(text: string): Generator<{ name: string; position: number }> {
+  const open: Set<string>[] = [];
+  for (let [at, position] = [0, 0]; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, position = at);
+    else if (character === "{") open.push(new Set());
+    else if (character === "}") open.pop();
+    else if (character === ":") {
+      const [name, names] = [JSON.parse(text.slice(position, at)), open.at(-1)!];
+      if (names.size === names.add(name).size) yield { name, position };
+    }
+  }
+}
+
 /** The index of the quote that closes the string opened at `start`, or the text's length. */
 export function endOfString(text: string, start: number): number {
   let at = start + 1;

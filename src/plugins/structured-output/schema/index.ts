@@ -1,7 +1,7 @@
 // A user's JSON Schema as a contract: vetted once when it is set, then held against each answer.
 import { failure, type PluginError } from "../../../lib/errors.ts";
-import { ExcessError, tryParseExact } from "../../../lib/exact-json.ts";
-import { parse } from "../../../lib/json-schema/text.ts";
+import { ExcessError, repeatedNames, tryParseExact } from "../../../lib/exact-json.ts";
+import { parse, quote } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, typeOf, unfence } from "../../../lib/json.ts";
 import type { Text } from "../../../lib/language.ts";
 import { Compiled } from "./compile.ts";
@@ -119,9 +119,13 @@ export function compileContract(source: string | Json): Contract {
 
 function readValue(text: string, judge: (value: Json) => Verdict): { value: Json; verdict: Verdict } | undefined {
   const sent = tryParseExact(text, MAX_ANSWER_DEPTH);
-  if (sent !== undefined) return { value: sent, verdict: judge(sent) };
-  const value = tryParseExact(withoutTrailingCommas(text), MAX_ANSWER_DEPTH);
-  return value === undefined ? undefined : { value, verdict: noting(REPAIRS.commas, judge(value)) };
+  const value = sent === undefined ? tryParseExact(withoutTrailingCommas(text), MAX_ANSWER_DEPTH) : sent;
+  if (value === undefined) return undefined;
+  const [repeated] = repeatedNames(text);
+  if (repeated) {
+    return { value, verdict: { ok: false, faults: [`One object gives ${quote(repeated.name)} twice. Give it once.`] } };
+  }
+  return { value, verdict: sent === undefined ? noting(REPAIRS.commas, judge(value)) : judge(value) };
 }
 
 function withinSize<Result>(text: string, check: () => Result): Result | Verdict {

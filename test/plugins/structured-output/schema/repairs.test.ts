@@ -60,6 +60,7 @@ test("a message is taken only if it holds one whole answer", () => {
     '<think>One</think>Wait.<think>Maybe {"n":1}',
     '{"note":"</think> ' + '{"n":1}',
     '{error: {"n":3}',
+    '{"n":1,"\\u006e":3}',
     '{,"n":3}',
   ];
   for (const message of refusing) assert.is(taken(task.checkMessage(message)), undefined, message);
@@ -67,6 +68,13 @@ test("a message is taken only if it holds one whole answer", () => {
   assert.is(compileContract(object({ n: integer }, [])).checkMessage("It failed, and printed {}"), undefined);
   assert.is(compileContract({ type: "array" }).checkMessage("As [1] says, no."), undefined);
   assert.is(taken(compileContract({ type: "array" }).checkMessage('By [1], it is [{"n":3}].')), '[{"n":3}]');
+});
+
+test("a name that is given twice in one object is refused, since its first value would be lost", () => {
+  assert.match(task.checkMessage('{"n":1,"n":3}').faults[0], 'gives "n" twice');
+  assert.ok(task.checkMessage('{"a":{"n":1},"b":[{"n":2},{"n":"\\":"}],"n":3}').ok);
+  assert.throws(() => compileContract('{"required":["a"],\n"required":["b"]}'), /"required" is given again.*line 2/);
+  assert.ok(compileContract('{"$comment":"a","$comment":"b","type":"object"}'));
 });
 
 test("a field left as tags in its neighbour is pointed out", () => {
