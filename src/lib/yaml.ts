@@ -1,6 +1,17 @@
 // YAML as users write it: the core schema, with merge keys.
 
-import { CORE_SCHEMA, defineScalarTag, floatCoreTag, intCoreTag, loadAll, mergeTag, type Schema } from "js-yaml";
+import {
+  CORE_SCHEMA,
+  defineMappingTag,
+  defineScalarTag,
+  floatCoreTag,
+  intCoreTag,
+  loadAll,
+  mapTag,
+  mergeTag,
+  type Schema,
+} from "js-yaml";
+import { ExactNumber } from "./json.ts";
 
 const DECIMAL = /^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$/;
 
@@ -21,5 +32,15 @@ function schemaWith(numberOf: (text: string) => unknown): Schema {
       },
     })
   );
-  return CORE_SCHEMA.withTags(mergeTag, ...tags);
+  const map = defineMappingTag(mapTag.tagName, {
+    ...mapTag,
+    addPair: (container, key, value) => mapTag.addPair(container, nameOf(key), value),
+    has: (container, key) => mapTag.has(container, nameOf(key)),
+  });
+  return CORE_SCHEMA.withTags(mergeTag, map, ...tags);
+}
+
+/** The parser takes no object for a key. */
+function nameOf(key: unknown): unknown {
+  return key instanceof ExactNumber ? key.text : key;
 }

@@ -70,6 +70,20 @@ const ANNOTATIONS = new Set([
   ..."title description default examples example deprecated readOnly writeOnly".split(" "),
 ]);
 
+const ONLY_FOR = Object.entries({
+  string: /^(m..Length|pattern)$/,
+  number: /^(m..imum|exclusiveM..imum|multipleOf)$/,
+  array: /^(items|(m..|unique|prefix)Items|contains)$/,
+  object: /^(required|properties|(m..|additional|pattern)Properties)$/,
+});
+
+/** The keywords that say nothing of the schema's own type, such as `maxLength` for a list. */
+export function idleKeywords(schema: JsonObject): string[] {
+  if (schema.type === undefined) return [];
+  const types = [schema.type].flat().map((type) => type === "integer" ? "number" : type);
+  return Object.keys(schema).filter((key) => ONLY_FOR.some(([type, only]) => only.test(key) && !types.includes(type)));
+}
+
 /** Refuses a malformed or misspelt keyword of `schema`, and returns those that are merely unknown. */
 export function vetKeywords(schema: JsonObject, place: string): string[] {
   return Object.entries(schema).flatMap(([key, given]) => {

@@ -1,6 +1,6 @@
 // Turns a schema of any draft into a rule, refusing whatever could not be enforced.
 import { Has as isKnownFormat } from "typebox/format";
-import { isSchema, KEYWORDS, subschemas, vetKeywords } from "../../../lib/json-schema/keywords.ts";
+import { idleKeywords, isSchema, KEYWORDS, subschemas, vetKeywords } from "../../../lib/json-schema/keywords.ts";
 import { type Located, References, type Resource } from "../../../lib/json-schema/references.ts";
 import { describe, invalidSchema, placeOf, quote } from "../../../lib/json-schema/text.ts";
 import { ExactNumber, isObject, type Json, type JsonObject } from "../../../lib/json.ts";
@@ -58,6 +58,7 @@ export class Compiled {
     const { place, resource } = located;
     const schema = this.#effective(located.schema as JsonObject);
     for (const key of vetKeywords(schema, place)) this.notEnforced.add(clip(key));
+    for (const key of idleKeywords(schema)) this.notEnforced.add(`${key} on type ${schema.type}`);
     const ruleOf = (child: Json, childPlace = place): Rule =>
       this.#ruleFor(this.#references.locate(child, childPlace, resource), scope);
     // Visits definitions too, so that a mistake in one is refused even before anything refers to it.

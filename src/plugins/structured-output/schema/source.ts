@@ -10,7 +10,7 @@ import { syntaxError } from "./syntax-error.ts";
 
 const WRAPPER_KEYS = ["response_format", "json_schema", "schema", "function", "parameters", "input_schema"];
 /** These hold values, or the user's own data. */
-const NO_FIELD = /^(x-|\$|default$|examples?$)/;
+const NO_FIELD = /^(x-|\$|default$|examples?$|contentSchema$)/;
 
 /** Returns a copy, so that the caller's later edits cannot change a contract. `name` is that of its file. */
 export function readSchema(source: Json, name?: string): JsonObject {

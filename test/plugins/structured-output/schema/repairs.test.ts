@@ -77,6 +77,22 @@ test("a name that is given twice in one object is refused, since its first value
   assert.ok(compileContract('{"$comment":"a","$comment":"b","type":"object"}'));
 });
 
+test("a keyword for another type is named as not enforced", () => {
+  const { notEnforced } = compileContract(object({
+    tags: { type: "array", maxLength: 3 },
+    count: { type: ["integer", "null"], minimum: 1 },
+    text: { ...string, minimum: 1 },
+  }));
+  assert.equal(notEnforced, ["maxLength on type array", "minimum on type string"]);
+  assert.equal(compileContract({ ...string, contentSchema: { type: "object" } }).notEnforced, ["contentSchema"]);
+});
+
+test("a number is a name in YAML, with its digits", () => {
+  const { schema } = compileContract("properties:\n  1.10: {}\n  1234567890123456789: {}\n");
+  assert.equal(Object.keys(schema.properties), ["1.10", "1234567890123456789"]);
+  assert.throws(() => compileContract("properties:\n  1.10: {}\n  1.10: {}\n"), /duplicated/);
+});
+
 test("a field left as tags in its neighbour is pointed out", () => {
   const { faults } = task.check({ note: 'Fine</parameter>\n<parameter name="n">3' });
   assert.match(faults[0], /^\$\.n: .*inside the text of \$\.note/);
