@@ -35,7 +35,7 @@ export interface HeadlessTask {
 /** What the main agent did in one turn. */
 export interface Reply {
   /** Its calls of the plugin's own tools, in order. */
-  calls: { name: string; args: Json | undefined }[];
+  calls: { name: string; args: Json | undefined; roundsNumbers?: boolean }[];
   /** The message with which it ended, if it did. */
   message?: string;
 }

@@ -44,6 +44,8 @@ export interface Call<Settings = unknown> extends Host<Settings> {
   conversation: Conversation;
   /** The harness's own id, which stays the same when it repeats the call. */
   callId?: string;
+  /** Whether the harness has read the model's arguments as doubles, so that a long fraction may have lost digits. */
+  roundsNumbers?: boolean;
   /** The folder in which the agent works now. */
   workspace?: string;
   /** Writes to the standard error of a scripted run, in a harness that shows no hook's words there. */

@@ -154,6 +154,11 @@ export function mayBeRounded(number: number): boolean {
   return size > Number.MAX_SAFE_INTEGER && (size < 1e21 || decimalOf(`${number}`).digits.length > 15);
 }
 
+/** Whether a fraction has all the digits that a double holds, as is left of a longer one. */
+export function fillsDouble(number: number): boolean {
+  return !Number.isInteger(number) && decimalOf(`${number}`).digits.length > 15;
+}
+
 /** The value is `sign × digits × 10 ** exponent`. `digits` has no zero at either end, so zero has none. */
 export function decimalOf(text: string): { sign: number; digits: string; exponent: number } {
   const [mantissa = "", power = "0"] = text.split(/e/i);

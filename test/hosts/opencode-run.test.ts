@@ -47,9 +47,12 @@ suite("opencode run", (test) => {
     const silent = await host.run(["Count"], env);
     assert.match(silent.stderr, /not enforced: format[^]*ended without the required answer/);
     assert.equal({ code: silent.code, file: existsSync(answerFile) }, { code: 1, file: false });
-    model.script.push(callTool("StructuredOutput", { output: { n: 1 } }), "");
+    const submit = (json) => callTool("StructuredOutput", `{"output":${json}}`);
+    box.settings("structured-output", {});
+    model.script.push(submit('{"n":2,"x":0.12345678901234567891}'), submit('{"n":1}'), "");
     assert.is((await host.run(["Count"], env)).code, 0);
     assert.is(readFileSync(answerFile, "utf8"), '{"n":1}\n');
+    assert.match(toolResults(model.to().at(-1))[0], /\$\.x: .*in quotes/);
   });
 
   test("run drives it with nothing installed, and a correction keeps the session and the model", async () => {

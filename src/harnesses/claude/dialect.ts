@@ -44,6 +44,7 @@ export function createDialect(plugin: Plugin, host: Host): Dialect {
     return {
       ...base,
       workspace: cwd,
+      roundsNumbers: true,
       conversation,
       log: (text) => input && plugin.turns?.end && keepUnshown(host, session, text),
       async catalog(kinds) {

@@ -44,7 +44,7 @@ function takeEvent(turn: Turn, event: JsonObject, prefix: string): void {
   for (const block of listAt(event, "message", "content")) {
     const { name, input } = objectAt(block);
     if (`${name}`.startsWith(prefix)) {
-      turn.calls.push({ name: `${name}`.slice(prefix.length), args: doubtLargeNumbers(input) });
+      turn.calls.push({ name: `${name}`.slice(prefix.length), args: doubtLargeNumbers(input), roundsNumbers: true });
     }
   }
 }

@@ -43,7 +43,13 @@ export function createService(plugin: Plugin, _bundle: Bundle, runtime: Runtime)
     const { sessionId, workspaceId, directory } = context;
     const conversation = { id: sessionId ?? workspaceId ?? directory ?? "ipollowork", named: !!sessionId };
     // Not `runtime.workspace.root`, which may be another workspace's.
-    const { text } = await invoke(tool, args, { ...host, signal, conversation, workspace: directory });
+    const { text } = await invoke(tool, args, {
+      ...host,
+      signal,
+      conversation,
+      workspace: directory,
+      roundsNumbers: true,
+    });
     let isPlain = true;
     const result = roundNumbers(parseExact(text), (number) => isPlain &&= survivesRounding(number));
     // A number that no double holds can only leave as text.

@@ -57,5 +57,9 @@ function takeEvent(turn: Turn, event: JsonObject): void {
   // What came before more work was no final message.
   if (type === "step_start" || type === "tool_use") turn.message = undefined;
   if (type !== "tool_use") return;
-  turn.calls.push({ name: `${tool}`, args: doubtLargeNumbers(objectAt(event, "part", "state").input) });
+  turn.calls.push({
+    name: `${tool}`,
+    args: doubtLargeNumbers(objectAt(event, "part", "state").input),
+    roundsNumbers: true,
+  });
 }

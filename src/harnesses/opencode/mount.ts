@@ -40,6 +40,7 @@ export async function mount(host: Host, plugin: Plugin, bundle: Bundle, input: P
       signal,
       conversation: await conversations.open(asker.sessionID),
       workspace: input.directory,
+      roundsNumbers: true,
       log: isScripted() ? console.error : undefined,
       catalog: (kinds) => readCatalog(api, asker, kinds),
     };

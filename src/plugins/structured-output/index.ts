@@ -54,7 +54,7 @@ export default definePlugin({
     run({ output, schema }, call) {
       const referee = refereeOf(call);
       if (!referee.isSupervised) logNotEnforced(call);
-      return referee.submit(output, schema);
+      return referee.submit(output, { offered: schema, roundsNumbers: call.roundsNumbers });
     },
     onRefused: ({ message }, call) => void refereeOf(call).reject(message),
   })],

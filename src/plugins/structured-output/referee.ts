@@ -92,7 +92,7 @@ export class Referee {
   }
 
   /** `offered` is the model's own schema, which counts only where the user has set none. */
-  submit(answer: unknown, offered?: unknown): Accepted {
+  submit(answer: unknown, { offered, roundsNumbers }: { offered?: unknown; roundsNumbers?: boolean } = {}): Accepted {
     const failure = this.#turn?.failure;
     if (failure && "fail" in failure) throw new PluginError("attempts_spent", `${failure.fail} Stop here.`);
     const usersOwn = this.schema.contract();
@@ -103,7 +103,7 @@ export class Referee {
       );
     }
     const contract = usersOwn ?? compileContract(offered as Json);
-    const verdict = judge(() => contract.check(answer));
+    const verdict = judge(() => contract.check(answer, roundsNumbers));
     if (!verdict.ok) {
       const faults = verdict.faults.join("\n");
       const step = this.reject(faults, verdict.places)

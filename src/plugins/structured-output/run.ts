@@ -96,9 +96,9 @@ function instructionFor({ schema }: Contract): string {
 
 function review(referee: Referee, { calls, message }: Reply): string | undefined {
   // The model may use the tool of an installed copy.
-  for (const { name, args } of calls) {
+  for (const { name, args, roundsNumbers } of calls) {
     try {
-      if (name === TOOL_NAME) referee.submit(isObject(args) ? args.output : args);
+      if (name === TOOL_NAME) referee.submit(isObject(args) ? args.output : args, { roundsNumbers });
     } catch (error) {
       console.error((error as Error).message);
     }

@@ -5,7 +5,7 @@ import { parse, quote } from "../../../lib/json-schema/text.ts";
 import { isObject, type Json, type JsonObject, typeOf, unfence } from "../../../lib/json.ts";
 import type { Text } from "../../../lib/language.ts";
 import { Compiled } from "./compile.ts";
-import { judgeOf, refusedFor, type Verdict } from "./judge.ts";
+import { type Judge, judgeOf, refusedFor, type Verdict } from "./judge.ts";
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH, timeLimitFor, withinLimits } from "./limits.ts";
 import { spansIn, startsAsJson, withoutThinking, withoutTrailingCommas } from "./message.ts";
 import { declares, describesObjects, namesProperties } from "./outline.ts";
@@ -32,7 +32,7 @@ export class Contract {
   /** Whether a tool call gives the answer under `WRAPPER`. */
   readonly isWrapped: boolean;
   readonly #rule: Rule;
-  readonly #judge: (answer: unknown, mayRepair: boolean) => Verdict;
+  readonly #judge: Judge;
 
   constructor(schema: JsonObject) {
     const compiled = withinLimits(timeLimitFor(0), () => new Compiled(schema), tooIntricate);
@@ -44,8 +44,8 @@ export class Contract {
   }
 
   /** Checks a tool call's arguments, with repairs. A string is taken for arguments that the harness did not parse. */
-  check(answer: unknown): Verdict {
-    if (typeof answer !== "string") return this.#judge(this.#unwrapped(answer), true);
+  check(answer: unknown, wasRounded = false): Verdict {
+    if (typeof answer !== "string") return this.#judge(this.#unwrapped(answer), true, wasRounded);
     const asSent = this.isWrapped && !startsAsJson(unfence(answer)) ? this.#judge(answer, false) : undefined;
     if (asSent?.ok) return asSent;
     const verdict = withinSize(answer, () => this.#read(answer, (value) => this.#judge(this.#unwrapped(value), true)));

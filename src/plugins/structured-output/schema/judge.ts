@@ -1,6 +1,6 @@
 // Holds one parsed answer against a compiled schema, within the limits.
 import { PluginError } from "../../../lib/errors.ts";
-import { MAX_VALUES, mayBeRounded, stringifyExact } from "../../../lib/exact-json.ts";
+import { fillsDouble, MAX_VALUES, mayBeRounded, stringifyExact } from "../../../lib/exact-json.ts";
 import { type Path, showPath } from "../../../lib/json-schema/text.ts";
 import { ExactNumber, isObject, type Json, type JsonObject } from "../../../lib/json.ts";
 import type { Text } from "../../../lib/language.ts";
@@ -14,7 +14,8 @@ import { repair } from "./repair.ts";
 import type { Rule } from "./rule.ts";
 
 export type Verdict = { ok: true; value: Json; repairs: Text[] } | { ok: false; faults: string[]; places?: Path[] };
-export type Judge = (answer: unknown, mayRepair: boolean) => Verdict;
+/** `wasRounded` says that a harness has read every number as a double. */
+export type Judge = (answer: unknown, mayRepair: boolean, wasRounded?: boolean) => Verdict;
 
 const EXCESS_FAULTS = {
   size: `$: expected at most ${MAX_ANSWER_CHARACTERS} characters of JSON, got more`,
@@ -38,11 +39,11 @@ export function judgeOf(compiled: Compiled, schema: JsonObject): Judge {
   const ruleFor = (value: Json): Rule => wantsObject && !isObject(value) ? { type: "object" } : compiled.rule;
   const faultsIn = (value: Json): Iterable<Fault> => explain(ruleFor(value), viewOf(value, namesInherited));
 
-  return (answer, mayRepair) => {
+  return (answer, mayRepair, wasRounded = false) => {
     const { values, excess } = measure(answer, MAX_ANSWER_CHARACTERS, MAX_ANSWER_DEPTH);
     if (excess) return refusedFor(excess);
     const value = answer as Json;
-    const rounded = roundedAt(value);
+    const rounded = roundedAt(value, wasRounded);
     if (rounded) {
       const fault = "this number is too long to have arrived with its digits. Send it as a string, in quotes.";
       return { ok: false, faults: [`${showPath(rounded)}: ${fault}`] };
@@ -74,11 +75,11 @@ function viewOf(value: Json, isBare: boolean): Json {
 }
 
 /** Our parser leaves no large number plain, so one that is has been through a harness's. */
-function roundedAt(value: Json): Path | undefined {
-  if (typeof value === "number") return mayBeRounded(value) ? [] : undefined;
+function roundedAt(value: Json, wasRounded: boolean): Path | undefined {
+  if (typeof value === "number") return mayBeRounded(value) || (wasRounded && fillsDouble(value)) ? [] : undefined;
   if (!isObject(value) && !Array.isArray(value)) return undefined;
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    const path = roundedAt(Reflect.get(value, key));
+    const path = roundedAt(Reflect.get(value, key), wasRounded);
     if (path) return [key, ...path];
   }
 }

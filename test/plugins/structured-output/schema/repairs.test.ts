@@ -133,6 +133,10 @@ test("numbers are compared exactly", () => {
     const contract = compileContract(schema);
     assert.equal([valid, invalid].map((text) => taken(contract.checkText(text))), [valid, undefined], schema);
   }
+  const [list, long] = [compileContract({ type: "array", items: { type: "number" } }), "0.12345678901234567891"];
+  assert.match(list.check([Number(long)], true).faults[0], /^\$\[0\]: .*in quotes/);
+  assert.is(taken(list.check([long, 19.99, 2 ** 53 - 1], true)), `[${long},19.99,9007199254740991]`);
+  assert.ok(list.check([2 / 3]).ok);
   assert.match(task.check({ n: 2 ** 60 }).faults[0], /^\$\.n: .*in quotes/);
 });
 
