@@ -11,7 +11,6 @@ import {
   mergeTag,
   type Schema,
 } from "js-yaml";
-import { ExactNumber } from "./json.ts";
 
 const DECIMAL = /^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$/;
 
@@ -21,6 +20,9 @@ export function loadYaml(text: string, maxDepth: number, numberOf: (text: string
 }
 
 function schemaWith(numberOf: (text: string) => unknown): Schema {
+  // The parser takes no object for a key, so a number that has become one goes by its spelling there.
+  const spellings = new Map<unknown, string>();
+  const nameOf = (key: unknown): unknown => spellings.get(key) ?? key;
   const tags = [intCoreTag, floatCoreTag].map((tag) =>
     defineScalarTag(tag.tagName, {
       ...tag,
@@ -28,7 +30,9 @@ function schemaWith(numberOf: (text: string) => unknown): Schema {
         const number = tag.resolve(source, ...rest);
         const [, sign, whole, fraction, exponent = ""] = DECIMAL.exec(source) ?? [];
         if (typeof number !== "number" || sign === undefined) return number;
-        return numberOf(`${sign === "-" ? "-" : ""}${whole || 0}${fraction ? `.${fraction}` : ""}${exponent}`);
+        const value = numberOf(`${sign === "-" ? "-" : ""}${whole || 0}${fraction ? `.${fraction}` : ""}${exponent}`);
+        if (typeof value === "object") spellings.set(value, source);
+        return value;
       },
     })
   );
@@ -38,9 +42,4 @@ function schemaWith(numberOf: (text: string) => unknown): Schema {
     has: (container, key) => mapTag.has(container, nameOf(key)),
   });
   return CORE_SCHEMA.withTags(mergeTag, map, ...tags);
-}
-
-/** The parser takes no object for a key. */
-function nameOf(key: unknown): unknown {
-  return key instanceof ExactNumber ? key.text : key;
 }
