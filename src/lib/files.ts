@@ -50,11 +50,16 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
   writeNew(draft, content, mode);
   try {
-    patiently(() => renameSync(draft, path));
+    move(draft, path);
   } catch (error) {
     discardFile(draft);
     throw error;
   }
+}
+
+/** Renames a file or a folder. */
+export function move(from: string, to: string): void {
+  patiently(() => renameSync(from, to));
 }
 
 /** False when the file exists already: of several processes, exactly one gets true. */

@@ -1,10 +1,11 @@
 // Where a service's data lies in iPolloWork 0.x.
 
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { packageName, type Plugin } from "../../core/plugin.ts";
+import { move } from "../../lib/files.ts";
 
 /** No plugin's id has a plus. */
 const KEPT = "+kept";
@@ -13,7 +14,7 @@ const KEPT = "+kept";
 export function lastingDataDir(lent: string): string {
   if (existsSync(lent + KEPT) || !existsSync(lent)) return lent + KEPT;
   try {
-    renameSync(lent, lent + KEPT);
+    move(lent, lent + KEPT);
   } catch {
     // As while Windows holds one of its files. The next call tries again.
     return lent;
