@@ -27,7 +27,7 @@ const load = (n) => loaded[n] ??= compile(chunks[n]) ?? {};`;
 
 /** The module's default export is what that of `entry` returns, given the code in `args`. */
 export function link({ outputFiles, metafile }: Chunks, entry: string, args: string): string {
-  assertEager(metafile);
+  assertLinkable(metafile);
   const names = outputFiles.map(({ path }) => basename(path));
   const outputs = new Map(Object.entries(metafile.outputs).map(([path, output]) => [basename(path), output]));
   const load = (name: string): string => `$load(${names.indexOf(name)})`;
@@ -43,13 +43,20 @@ export function link({ outputFiles, metafile }: Chunks, entry: string, args: str
 export default load(${names.indexOf(chunkOf(entry))}).default(${args});\n`;
 }
 
-/** esbuild fills in the exports of a module that CommonJS uses only later, when their importers have copied them. */
-function assertEager({ inputs }: esbuild.Metafile): void {
+/** Refuses the two mixtures of CommonJS and ES modules whose exports would be missing at run time. */
+function assertLinkable({ inputs }: esbuild.Metafile): void {
   for (const [file, { format, imports }] of Object.entries(inputs)) {
-    const late = imports.find(({ path, kind }) =>
-      (format === "cjs" || kind === "require-call") && inputs[path]?.format === "esm"
-    );
-    if (late) throw new Error(`${file} requires the ES module ${late.path}. Import it from an ES module instead.`);
+    for (const { path, kind } of imports) {
+      const target = inputs[path]?.format;
+      // esbuild would fill in its exports only after their importers have copied them.
+      if (target === "esm" && (format === "cjs" || kind === "require-call")) {
+        throw new Error(`${file} requires the ES module ${path}. Import it from an ES module instead.`);
+      }
+      // Its chunk would have a default export and no other.
+      if (target === "cjs" && kind === "dynamic-import") {
+        throw new Error(`${file} calls import() on ${path}. Use an import statement, or process.getBuiltinModule.`);
+      }
+    }
   }
 }
 

@@ -42,12 +42,14 @@ suite("linking chunks into one file", (test) => {
     assert.is(await broken().catch(({ message }) => message), "broken");
   });
 
-  test("refuses a module whose exports would be filled in after they were copied", async () => {
+  test("refuses a module whose exports would be missing", async () => {
     const refusal = await linked({
       "late.js": "export const late = [];",
       "common.cjs": 'module.exports = require("./late.js");',
       "main.ts": 'import common from "./common.cjs"; export default () => common;',
     }).catch(({ message }) => message);
     assert.match(refusal, /common\.cjs requires the ES module .*late\.js/);
+    const dynamic = await linked({ "main.ts": 'export default () => import("node:zlib");' }).catch((error) => error);
+    assert.match(dynamic.message, /main\.ts calls import\(\) on .*zlib/);
   });
 });

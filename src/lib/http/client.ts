@@ -2,6 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import type { IncomingMessage } from "node:http";
+import process from "node:process";
 import { pipeline, type Readable } from "node:stream";
 import { PluginError } from "../errors.ts";
 import { networkFailure } from "./failures.ts";
@@ -28,7 +29,7 @@ function toReply(message: IncomingMessage, post: Post): Reply {
   async function* chunks(maxBytes: number): AsyncIterable<Uint8Array> {
     let size = 0;
     try {
-      for await (const chunk of await decompressed(message)) {
+      for await (const chunk of decompressed(message)) {
         size += chunk.length;
         if (size > maxBytes) {
           const cause = `${post.url.host} sent more than ${maxBytes} bytes`;
@@ -54,10 +55,10 @@ function toReply(message: IncomingMessage, post: Post): Reply {
 }
 
 /** We ask for no compression, but some gateways compress regardless. */
-async function decompressed(message: IncomingMessage): Promise<Readable> {
+function decompressed(message: IncomingMessage): Readable {
   const create = DECOMPRESSORS.get(message.headers["content-encoding"]?.toLowerCase());
   // A failure of either stream reaches whoever reads the last.
-  return create ? pipeline(message, (await import("node:zlib"))[create](), () => {}) : message;
+  return create ? pipeline(message, process.getBuiltinModule("node:zlib")[create](), () => {}) : message;
 }
 
 function explain(error: unknown, { signal, url }: Post): unknown {

@@ -15,7 +15,7 @@ export function terminalUser(signal: AbortSignal): User | undefined {
     async approve({ question, facts, text }) {
       // The facts last, where a long text cannot push them out of sight.
       process.stderr.write(`${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `);
-      const { createInterface } = await import("node:readline/promises");
+      const { createInterface } = process.getBuiltinModule("node:readline/promises");
       const lines = createInterface({ input: process.stdin, terminal: false, signal });
       for await (const line of lines) {
         lines.close();
