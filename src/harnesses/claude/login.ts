@@ -6,6 +6,7 @@ import { endingFor, MAX_REPLY_MS, type ModelEvent, type ModelRequest, type Model
 import { launchEnvironment } from "../../lib/environment.ts";
 import { listAt, objectAt } from "../../lib/json-at.ts";
 import { type JsonObject, tryParse } from "../../lib/json.ts";
+import { endpointOf } from "../../lib/urls.ts";
 import { type Child, startChild, userMessage } from "./child.ts";
 
 /** The first that was seen to obey all that follows. An older one would ignore some of it in silence. */
@@ -61,8 +62,7 @@ async function greet(child: Child, system?: string): Promise<string> {
   const rows = listAt(await child.ask("get_status"), "sections").flatMap((section) => listAt(section, "rows"));
   const { value } = objectAt(rows.find((row) => / URL$/.test(`${objectAt(row).label}`)));
   if (!value && !isDirect) return `Claude Code at ${apiProvider}`;
-  const { origin, pathname } = new URL(`${value ?? "https://api.anthropic.com"}`);
-  return `Claude Code at ${origin}${pathname.replace(/\/+$/, "")}`;
+  return `Claude Code at ${endpointOf(String(value ?? "https://api.anthropic.com"))}`;
 }
 
 async function* stream(endpoint: string, request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {

@@ -5,6 +5,7 @@ import { loginError, neverConnected } from "../../core/login-failure.ts";
 import type { OpenLogin } from "../../core/login.ts";
 import { endingFor, type ModelEvent, type ModelRequest } from "../../core/models.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { endpointOf } from "../../lib/urls.ts";
 import type { Api, AssistantMessage, Hooks, Message, ModelName, Session } from "./api.ts";
 
 interface Provider {
@@ -149,7 +150,7 @@ function routeTo(name: string, providers: Provider[]): Route {
   return {
     provider,
     model: { providerID: provider.id, modelID: id },
-    endpoint: `OpenCode's ${provider.id}${url ? ` at ${url.origin}${url.pathname.replace(/\/+$/, "")}` : ""}`,
+    endpoint: `OpenCode's ${provider.id}${url ? ` at ${endpointOf(url)}` : ""}`,
   };
 }
 

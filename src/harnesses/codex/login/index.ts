@@ -3,6 +3,7 @@
 import { loginError } from "../../../core/login-failure.ts";
 import type { ModelEvent, ModelRequest, ModelService } from "../../../core/models.ts";
 import { messageOf } from "../../../lib/errors.ts";
+import { endpointOf } from "../../../lib/urls.ts";
 import { AppServer } from "../app-server.ts";
 import { type Models, PrivateHome } from "./private-home.ts";
 import { findProvider, type Provider, secretsOf } from "./provider.ts";
@@ -11,9 +12,8 @@ import { eventsOf, startThread, startTurn } from "./turn.ts";
 
 export async function openLogin(signal: AbortSignal): Promise<ModelService> {
   const provider = await findProvider(signal);
-  const { origin, pathname } = new URL(provider.table.base_url);
   return {
-    endpoint: `Codex at ${origin}${pathname.replace(/\/+$/, "")}`,
+    endpoint: `Codex at ${endpointOf(provider.table.base_url)}`,
     stream: (request, signal) => stream(provider, request, signal),
   };
 }

@@ -2,6 +2,7 @@
 
 import { endingFor, type ModelEvent, type ModelRequest, type ModelServices } from "../../../core/models.ts";
 import { PluginError } from "../../../lib/errors.ts";
+import { endpointOf } from "../../../lib/urls.ts";
 import { dshSetting } from "./context.ts";
 import type { Context, Llm } from "./services.ts";
 import { messageFrom } from "./versions.ts";
@@ -84,8 +85,7 @@ function addressOf(ctx: Context, llm: Llm, service: string): string | undefined 
       ?.value;
   }
   if (typeof baseUrl !== "string" || !URL.canParse(baseUrl)) return undefined;
-  const { origin, pathname } = new URL(baseUrl);
-  return origin + pathname.replace(/\/$/, "");
+  return endpointOf(baseUrl);
 }
 
 async function* stream(
