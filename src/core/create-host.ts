@@ -2,6 +2,7 @@
 
 import { PluginError } from "../lib/errors.ts";
 import { isCleartext } from "../lib/http/endpoint.ts";
+import { isAllowed } from "../lib/permissions.ts";
 import { isUnset, type SecretField } from "./fields.ts";
 import type { Host, Secret } from "./host.ts";
 import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targetOf } from "./key-rule.ts";
@@ -40,10 +41,11 @@ export function createHost(plugin: Plugin, parts: HostParts): Host {
     if (!address) return secret;
     const givenFor = found[2]?.givenFor ?? await addressesOnRecord(lent.dataDir(), secret.value, address);
     const terms = { ...found[2], givenFor };
-    if (mayGo(terms, target)) return secret;
+    if (mayGo(terms, target) && (givenFor || isNamedElsewhere(terms, target))) return secret;
     const addressKey = addressKeyOf(plugin.fields, plugin.fields[key] as SecretField);
     const step = howToConfirm?.(key, target, terms) ?? `set both ${addressKey} and ${key} in ${place()}`;
-    throw new KeyHeldError(secret.source, target, givenFor ?? [], step);
+    if (givenFor) throw new KeyHeldError(secret.source, target, givenFor, step);
+    throw new KeyHeldError(secret.source, target, undefined, `make ${lent.dataDir()} writable, or ${step}`);
   }
   return {
     ...lent,
@@ -65,7 +67,17 @@ export function createHost(plugin: Plugin, parts: HostParts): Host {
   };
 }
 
-/** A key that has no record yet was given for the address that stands beside it now. */
+/**
+ * For a key of which nothing can be remembered, an edited address looks like the first one. So something other than the
+ * settings must name the address: the provider, the environment, a confirmation, or Deno's list of allowed hosts.
+ */
+function isNamedElsewhere({ confirmedFor }: KeyTerms, { address = "", suitsEnvironment }: KeyTarget): boolean {
+  // Plain HTTP is refused by the caller, with the better advice.
+  return suitsEnvironment || !!confirmedFor?.includes(address) || !isAllowed({ name: "net" }) ||
+    isCleartext(new URL(address));
+}
+
+/** A key that has no record yet was given for the address that stands beside it now. Undefined if none can be made. */
 async function addressesOnRecord(dataDir: string, key: string, address: string): Promise<string[] | undefined> {
   const { recordFirstAddress, recordOf } = await import("./key-records.ts");
   const known = recordOf(dataDir, key);
@@ -74,7 +86,7 @@ async function addressesOnRecord(dataDir: string, key: string, address: string):
   try {
     recordFirstAddress(dataDir, key, address);
   } catch {
-    // A read-only home, as in a container, remembers nothing and must still work.
+    // A read-only home, as in a container, remembers nothing.
   }
   return recordOf(dataDir, key)?.addresses;
 }

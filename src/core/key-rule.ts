@@ -1,6 +1,7 @@
 // Where a key may go: the one rule for every host, every form and `config`.
 
 import { PluginError } from "../lib/errors.ts";
+import { endpointOf } from "../lib/urls.ts";
 import { type Fields, type SecretField, variableOf } from "./fields.ts";
 import { type Environment, type StoredSettings, valuesOf, variablesInUse } from "./settings.ts";
 
@@ -45,24 +46,31 @@ export function addressKeyOf(fields: Fields, { boundTo }: SecretField): string |
 /** One spelling for the URLs that mean the same service. Undefined for what is no URL. */
 export function addressOf(url: unknown): string | undefined {
   if (typeof url !== "string" || !URL.canParse(url)) return undefined;
-  const { origin, pathname } = new URL(url);
-  return origin + pathname.replace(/(\/v1)?\/*$/, "");
+  return endpointOf(url).replace(/(?<!\/)\/v1$/, "");
 }
 
 /** The key is kept, and is sent once the user confirms it for the address or replaces it. */
 export class KeyHeldError extends PluginError {
   readonly source: string;
 
-  constructor(source: string, { variable, address }: KeyTarget, givenFor: readonly string[], step: string) {
-    const earlier = givenFor.join(", ");
+  /** `givenFor` is undefined where no record of it can be kept. */
+  constructor(source: string, { variable, address }: KeyTarget, givenFor: readonly string[] | undefined, step: string) {
+    const earlier = givenFor?.join(", ");
+    const cause = givenFor ? `was given for ${earlier || "another address"}` : "cannot be tied to its address";
     super(
-      "key_not_confirmed",
-      `The key from ${source} was given for ${earlier || "another address"}, so it is not sent to ${address}. ` +
+      givenFor ? "key_not_confirmed" : "storage_unavailable",
+      `The key from ${source} ${cause}, so it is not sent to ${address}. ` +
         `To send it there, the user can ${step}.`,
-      {
-        en: `${variable} was given for ${earlier || "another address"}. Confirm it for ${address}, or replace it.`,
-        zh: `${variable} 是为 ${earlier || "其他地址"} 设置的。请确认将它发往 ${address}，或更换密钥。`,
-      },
+      givenFor
+        ? {
+          en: `${variable} ${cause}. Confirm it for ${address}, or replace it.`,
+          zh: `${variable} 是为 ${earlier || "其他地址"} 设置的。请确认将它发往 ${address}，或更换密钥。`,
+        }
+        : {
+          en: `${variable} ${cause}. To send it to ${address}, ${step}.`,
+          zh:
+            `无法记录 ${variable} 所属的地址，因此未发往 ${address}。请将插件的数据目录设为可写，或为该地址确认此密钥。`,
+        },
     );
     this.source = source;
   }

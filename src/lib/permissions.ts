@@ -1,6 +1,9 @@
 // What Deno's flags allow. Asking first matters: at a terminal, trying what is not allowed opens a prompt.
 
-type Permission = { name: "env"; variable?: string } | { name: "run" } | { name: "read" | "write"; path: string };
+type Permission = { name: "env"; variable?: string } | { name: "run" | "net" } | {
+  name: "read" | "write";
+  path: string;
+};
 
 interface Runtime {
   Deno?: { permissions: { querySync(permission: Permission): { state: string; partial?: boolean } } };

@@ -63,7 +63,8 @@ export async function currentSetup(host: Host<Settings>, signal: AbortSignal): P
 }
 
 function asOutcome(error: unknown): never {
-  throw error instanceof KeyHeldError ? new NotSent("not_configured", error.message, error.forUser) : error;
+  if (!(error instanceof KeyHeldError)) throw error;
+  throw new NotSent(error.code === "storage_unavailable" ? error.code : "not_configured", error.message, error.forUser);
 }
 
 /** The set-up without its key. Undefined where only a harness can tell the destination. */
