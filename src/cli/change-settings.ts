@@ -5,8 +5,8 @@ import { type Fields, isBlank, type SecretField, secretsOf } from "../core/field
 import { recordOf } from "../core/key-records.ts";
 import { addressKeyOf, type KeyTarget, targetOf } from "../core/key-rule.ts";
 import { type Environment, valuesOf } from "../core/settings.ts";
-import { allow, entryOf, forgetRemovedKeys } from "./file-keys.ts";
-import { layersOf, ownSettings, type SettingsFile, settingsIn } from "./settings-layers.ts";
+import { allow, entryOf, forgetRemovedKeys, keyIn, putKey, storedKey } from "./file-keys.ts";
+import { layersOf, ownSettings, type Section, type SettingsFile, settingsIn } from "./settings-layers.ts";
 
 export interface Scope {
   fields: Fields;
@@ -19,43 +19,55 @@ export interface Scope {
 /** Sets `key`, or with no value removes it. Returns what else the user should know. */
 export function changeSetting(scope: Scope, file: SettingsFile, key: string, value: unknown): string[] {
   const { fields, harnessId } = scope;
-  const before = structuredClone(file);
   const section = harnessId ? (file.for ??= {})[harnessId] ??= {} : file;
-  const earlier = section[key];
-  if (value === undefined) delete section[key];
-  else section[key] = value;
-
-  const notes = dropLeftovers(fields, before, file, key);
-  for (const [name, field] of secretsOf(fields)) {
-    const target = targetIn(scope, file, field);
-    if (name === key) {
-      if (value) allow(file, target, String(value));
-      if (isBlank(earlier) || earlier === value) continue;
-      const variable = entryOf(before, earlier)?.variable ?? target.variable;
-      notes.push(`${value ? "It replaces" : "That removed"} the key that was stored for ${variable}.`);
-    } else if (field.boundTo.includes(key)) {
-      tieStoredKeys(scope, before, file, name, field);
-      if (value && key === addressKeyOf(fields, field)) {
-        allow(file, target);
-        notes.push(`A key in the environment's ${target.variable} will be sent to ${target.address}.`);
-      }
-      const owner = entryOf(file, settingsIn(fields, file, harnessId)[name])?.variable ?? target.variable;
-      if (owner === target.variable) continue;
-      notes.push(`The stored ${name} is for ${owner}. It is kept but not used, and setting ${name} replaces it.`);
-    }
-  }
+  const change = fields[key]?.kind === "secret" ? changeKey : changeValue;
+  const notes = change(scope, file, section, key, value);
   forgetRemovedKeys(fields, file);
   const sections = Object.entries(file.for ?? {}).filter(([, own]) => Object.keys(own).length > 0);
   file.for = sections.length > 0 ? Object.fromEntries(sections) : undefined;
   return notes;
 }
 
+function changeKey(scope: Scope, file: SettingsFile, section: Section, name: string, key: unknown): string[] {
+  const target = targetIn(scope, file, scope.fields[name] as SecretField);
+  const earlier = keyIn(file, section, name, target.variable);
+  putKey(file, section, name, target, key ? String(key) : undefined);
+  const others = [key ? [] : entryOf(file, section[name])?.variable ?? [], Object.keys(section.keptKeys ?? {})].flat();
+  const isGone = earlier !== undefined && earlier !== key;
+  return [
+    ...isGone ? [`${key ? "It replaces" : "That removed"} the key that was stored for ${target.variable}.`] : [],
+    ...others.map((variable) => `The key that was stored for ${variable} is kept for its provider.`),
+  ];
+}
+
+function changeValue(scope: Scope, file: SettingsFile, section: Section, key: string, value: unknown): string[] {
+  const { fields, harnessId } = scope;
+  const before = structuredClone(file);
+  if (value === undefined) delete section[key];
+  else section[key] = value;
+
+  const notes = dropLeftovers(fields, before, file, key);
+  for (const [name, field] of secretsOf(fields).filter(([, { boundTo }]) => boundTo.includes(key))) {
+    const [earlier, target] = [targetIn(scope, before, field), targetIn(scope, file, field)];
+    tieStoredKeys(scope, before, file, name, field);
+    if (value && key === addressKeyOf(fields, field)) {
+      allow(file, target);
+      notes.push(`A key in the environment's ${target.variable} will be sent to ${target.address}.`);
+    }
+    if (earlier.variable !== target.variable && storedKey(fields, file, harnessId, name, earlier)[0]) {
+      notes.push(`The stored ${name} is for ${earlier.variable}. It is kept, and used again when you go back.`);
+    }
+  }
+  return notes;
+}
+
 /** Lets the stored key of the field `name` go to the target. False when none is stored. */
 export function confirmKey(scope: Scope, file: SettingsFile, name: string, target: KeyTarget): boolean {
-  const key = settingsIn(scope.fields, file, scope.harnessId)[name];
-  if (typeof key !== "string" || isBlank(key)) return false;
+  const key = keyIn(file, ownSettings(file, scope.harnessId), name, target.variable) ??
+    keyIn(file, file, name, target.variable);
+  if (typeof key !== "string") return false;
   tieStoredKeys(scope, file, file, name, scope.fields[name] as SecretField);
-  allow(file, target, key);
+  allow(file, { ...target, variable: entryOf(file, key)?.variable ?? target.variable }, key);
   return true;
 }
 

@@ -8,7 +8,7 @@ import { readText, writeAtomically } from "../lib/files.ts";
 import { homeFolder } from "../lib/homes.ts";
 import { isObject, tryParse } from "../lib/json.ts";
 import { withLock } from "../lib/lock.ts";
-import type { SettingsFile } from "./settings-layers.ts";
+import { sectionsOf, type SettingsFile } from "./settings-layers.ts";
 
 const MAX_BYTES = 64 * 1024;
 
@@ -32,6 +32,9 @@ export function readSettingsFile(plugin: Plugin): SettingsFile {
     if (!isMapOf(stored.for, isObject)) throw new Error('"for" must hold an object of settings for each harness');
     if (!isMapOf(stored.givenFor, (entry) => isObject(entry) && Array.isArray(entry.addresses))) {
       throw new Error('each entry of "givenFor" must have a list of addresses');
+    }
+    if (!sectionsOf(stored).every(({ keptKeys }) => isMapOf(keptKeys, (key) => typeof key === "string"))) {
+      throw new Error('"keptKeys" must hold a key for each variable');
     }
     return stored;
   } catch (error) {

@@ -119,7 +119,11 @@ suite("keys, whatever the user does", (test) => {
       writeFileSync(settingsPath(jev), '{"apiKey": "released"}');
       const given = new Set([`released ${PROVIDERS.typesafe.baseUrl}`, `exported ${PROVIDERS.openrouter.baseUrl}`]);
       const read = () => JSON.parse(readFileSync(settingsPath(jev), "utf8"));
-      const keysIn = (file) => [file.apiKey, file.for?.codex?.apiKey];
+      const keysIn = (file) =>
+        [file, file.for?.codex ?? {}].flatMap((one) => [one.apiKey, ...Object.values(one.keptKeys ?? {})]);
+      const variableIn = (host) => PROVIDERS[host.settings().provider].variable;
+      /** By layer and variable. */
+      const typed = { "undefined TYPESAFE_API_KEY": "released" };
       const hosts = { undefined: standaloneHost(jev, bundle), codex: standaloneHost(jev, bundle, "codex") };
       await checkRoute(hosts.undefined, given, sent);
       await config(jev, { bundle, operands: ["set", "provider", "openrouter"], options: {} });
@@ -133,14 +137,19 @@ suite("keys, whatever the user does", (test) => {
           text = String(await editSettingsFile(jev, (file) => changeSetting(scope, file, key, `key${n}`)));
         } else {
           ({ text } = await config(jev, { bundle, operands: words, options: { for: harness } })
-            .catch((error) => ({ text: assert.is(error.code, "usage") })));
+            .catch((error) => ({ text: assert.match(error.code, /usage|no_key/) })));
         }
         const address = addressIn(host.settings());
-        if (action === "type") given.add(`key${n} ${address}`);
-        if (action === "confirm" && text) given.add(`${(harness && keysIn(before)[1]) ?? before.apiKey} ${address}`);
+        const variable = variableIn(host);
+        const replaced = action === "type" ? typed[`${harness} ${variable}`] : undefined;
+        if (action === "type") given.add(`${typed[`${harness} ${variable}`] = `key${n}`} ${address}`);
+        if (action === "confirm" && text) {
+          given.add(`${typed[`${harness} ${variable}`] ?? typed[`undefined ${variable}`]} ${address}`);
+        }
         if (action === "set" && text.includes("OPENROUTER_API_KEY will be sent")) given.add(`exported ${address}`);
         const lost = keysIn(before).filter((key) => key && !keysIn(read()).includes(key));
-        if (lost.length > 0) assert.match(`${action} ${text}`, /^type .*replaces the key that was stored for \w+_KEY/);
+        assert.equal(lost, replaced ? [replaced] : []);
+        if (replaced) assert.match(text, `replaces the key that was stored for ${variable}`);
         for (const host of Object.values(hosts)) await checkRoute(host, given, sent);
       }
     });
