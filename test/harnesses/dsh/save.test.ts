@@ -52,6 +52,31 @@ suite("saving a card", (test) => {
     assert.equal(state.keys, { TYPESAFE_API_KEY: "one" });
   });
 
+  test("of two processes that save at once, each late to read the other's write, the second is told", async () => {
+    const race = async (one, other) => {
+      const { root } = sandbox();
+      const processes = [memoryDsh(jev, root), memoryDsh(jev, root)];
+      for (const [n, { state }] of processes.entries()) {
+        const watcher = processes[1 - n].state;
+        state.beforeStep = () =>
+          void setTimeout(() => {
+            watcher.section = state.section;
+            Object.assign(watcher.keys, state.keys);
+          }, 100);
+      }
+      const tabs = [(await processes[0].openTab()).type(one), (await processes[1].openTab()).type(other)];
+      const saved = await Promise.all(tabs.map((tab) => tab.save()));
+      return { saved, keys: processes[1].state.keys, value: processes[1].state.section.value };
+    };
+    assert.equal(
+      await Promise.all([race({ apiKey: "one" }, { apiKey: "two" }), race({ model: "a" }, { model: "b" })]),
+      [
+        { saved: [true, false], keys: { TYPESAFE_API_KEY: "one" }, value: {} },
+        { saved: [true, false], keys: {}, value: { model: "a" } },
+      ],
+    );
+  });
+
   test("a write that DSH accepts but overrides fails, and stores no key", async () => {
     const { state, dsh, submit } = memory();
     dsh.write = (section) => Promise.resolve(section);

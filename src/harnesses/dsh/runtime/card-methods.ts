@@ -1,5 +1,6 @@
 // The plugin's side of its settings card. Keys are handled here, where a failed save can put them back.
 
+import { join } from "node:path";
 import { secretsOf, variablesOf } from "../../../core/fields.ts";
 import type { Host } from "../../../core/host.ts";
 import { addToRecord, digestOf, recordFirstAddress, recordOf } from "../../../core/key-records.ts";
@@ -7,6 +8,7 @@ import { addressOf, targetOf } from "../../../core/key-rule.ts";
 import type { Plugin } from "../../../core/plugin.ts";
 import type { StoredSettings } from "../../../core/settings.ts";
 import type { Suspension } from "../../../core/setup-report.ts";
+import { withLease } from "../../../lib/lock.ts";
 import type { InForce, KeyChange, KeyState, PluginMethods } from "../card-calls.ts";
 import { reportOf, test } from "./card-report.ts";
 import { required } from "./context.ts";
@@ -20,7 +22,18 @@ type Undo = () => unknown;
 export function cardMethods(plugin: Plugin, ctx: Context, host: Host, stored: () => StoredSettings): PluginMethods {
   const secrets = secretsOf(plugin.fields).map(([, field]) => field).filter(({ shownOn }) => shownOn !== "elsewhere");
   const variables = secrets.flatMap(variablesOf);
-  let lastSave: Promise<unknown> = Promise.resolve();
+  const thisProcess = Math.random().toString(36);
+  let lastStep: Promise<unknown> = Promise.resolve();
+
+  /**
+   * One step of a save at a time, so that a second tab meets the first one's key. Another DSH answers from memory until
+   * its watcher has read the files again, a tenth of a second later, so it waits until well after the last step.
+   */
+  function alone<T>(step: () => Promise<T>): Promise<T> {
+    const running = lastStep.then(() => withLease(join(host.dataDir(), "last-save"), thisProcess, step));
+    lastStep = running.catch(() => {});
+    return running;
+  }
 
   /** A name that begins with the plugin's own is nobody else's. */
   function isOurs({ name, value, isStored }: Credential): boolean {
@@ -106,12 +119,9 @@ export function cardMethods(plugin: Plugin, ctx: Context, host: Host, stored: ()
     test: () => test(plugin, host, stored()),
     ...conversationMethods(plugin, ctx, host),
     inForce: () => inForce(false),
-    beforeSave: () => inForce(true),
+    beforeSave: () => alone(() => inForce(true)),
     async finishSave({ keys, chosenAgain }) {
-      // One at a time, so that a second tab meets the first one's key.
-      const saving = lastSave.then(() => changeKeys(keys));
-      lastSave = saving.catch(() => {});
-      if (!await saving) return false;
+      if (!await alone(() => changeKeys(keys))) return false;
       for (const key of chosenAgain) plugin.onSettingChosen?.(key, host);
       return true;
     },
