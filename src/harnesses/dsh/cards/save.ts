@@ -7,10 +7,11 @@ import type { Dsh, PluginCards, Saved, Section } from "./types.ts";
 /** Gives false when `read` is out of date, and rejects when DSH refuses a step. Either way it undoes its steps. */
 export async function save(dsh: Dsh, plugin: PluginCards, read: Saved, draft: Draft): Promise<boolean> {
   const { changes, keyChanges: keys, chosenAgain } = draft;
+  // First, since it waits for a save that another DSH has under way.
+  const inForce = await dsh.ask(plugin, "beforeSave");
   const section = await dsh.section(plugin);
   // The values too, since revisions start again with DSH.
   if (differs([section.revision, section.value], [read.section.revision, read.section.value])) return false;
-  const inForce = await dsh.ask(plugin, "beforeSave");
   if (keys.some(({ variable, seen }) => inForce.keys[variable]?.digest !== seen)) return false;
 
   const names = Object.keys(changes);
