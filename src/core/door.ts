@@ -6,6 +6,7 @@ import { maskJson, maskNames } from "../lib/redact/json.ts";
 import type { Known } from "../lib/redact/known.ts";
 import { kindsMaskedIn } from "../lib/redact/spans.ts";
 import { stripTerminalCodes } from "../lib/redact/terminal.ts";
+import { clip } from "../lib/text.ts";
 import { localSecrets } from "./local-secrets.ts";
 
 export interface DoorOptions {
@@ -32,6 +33,8 @@ export class Door {
   readonly exposed: Set<string> = new Set();
   readonly #known: Known[];
   readonly #personalData: DoorOptions["personalData"];
+  /** They come back inside a request, and need no second pass. */
+  readonly #excerpts = new Set<string>();
 
   constructor({ workspace, keys = [], personalData }: DoorOptions = {}) {
     this.#known = [...keys, ...localSecrets(workspace)];
@@ -40,6 +43,7 @@ export class Door {
 
   /** `label` names the text as a whole, as a JSON key names its value. */
   text(text: string, label?: string): string {
+    if (!label && this.#excerpts.has(text)) return text;
     const { value, found } = maskCredentials(stripTerminalCodes(text).toWellFormed(), this.#known, label);
     for (const kind of found) this.masked.add(kind);
     if (!this.#personalData) return value;
@@ -48,6 +52,13 @@ export class Door {
     const personal = maskPersonalData(rest);
     for (const kind of personal.found) (masksAll ? this.masked : this.exposed).add(kind);
     return masksAll ? personal.value : rest;
+  }
+
+  /** The start of a text. It is masked before it is cut, so that no half of a secret escapes. */
+  excerpt(text: string, length: number): string {
+    const start = clip(this.text(text), length);
+    this.#excerpts.add(start);
+    return start;
   }
 
   /** Keys too. */
@@ -62,14 +73,16 @@ export class Door {
 
   /**
    * For a text of which only some lines will leave: masks all of it, since a secret's label may be on another line.
-   * Gives the line at an index, counted from 0, with what was found on that line alone.
+   * Gives the line at an index, counted from 0, with its credentials masked. Only the lines asked for count as found.
    */
   lines(text: string, count?: number): (index: number) => MaskedLine {
-    const plain = stripTerminalCodes(text);
-    const [before, after] = [plain, this.text(plain)].map((version) => version.split(/\r?\n/, count));
+    const plain = stripTerminalCodes(text).toWellFormed();
+    const [before, after] = [plain, maskCredentials(plain, this.#known).value].map((one) => one.split(/\r?\n/, count));
     return (index) => {
       const line = after?.[index] ?? "";
-      return { text: line, masked: line === before?.[index] ? [] : kindsMaskedIn(line) };
+      const masked = line === before?.[index] ? [] : kindsMaskedIn(line);
+      for (const kind of masked) this.masked.add(kind);
+      return { text: line, masked };
     };
   }
 }

@@ -14,9 +14,7 @@ export interface ReadOptions {
   maxBytes: number;
   /** For files that exist to hold secrets. "refuse" fails on one named outright, and leaves one out of a folder or diff. */
   secretFiles: "refuse" | "report";
-  /** The plugin's own keys. */
-  keys?: string[];
-  /** In place of `keys`, for reading many pieces: a new door searches the workspace for `.env` files. */
+  /** For reading many pieces: a new door searches the workspace for `.env` files. */
   door?: Door;
 }
 
@@ -33,7 +31,7 @@ export class Gathering {
   constructor(call: Call, options: ReadOptions) {
     this.call = call;
     this.options = options;
-    this.door = options.door ?? new Door({ workspace: call.workspace, keys: options.keys });
+    this.door = options.door ?? new Door({ workspace: call.workspace });
   }
 
   get workspace(): string {

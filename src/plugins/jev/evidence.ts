@@ -30,9 +30,8 @@ export async function readEvidence(evidence: Evidence[], call: Call<Settings>, s
   const pieces: Piece[] = [];
   let maxBytes = MAX_EVIDENCE_BYTES;
   for (const one of evidence) {
-    const piece = await readPiece(one, call, { maxBytes, secretFiles: "refuse", keys: session.keys });
+    const piece = await readPiece(one, call, { maxBytes, secretFiles: "refuse", door: session.door });
     maxBytes -= byteLength(piece.text);
-    for (const kind of piece.masked) session.door.masked.add(kind);
     pieces.push(piece);
   }
   return pieces;

@@ -103,6 +103,6 @@ function isClose(shares: number[]): boolean {
 async function describe(candidate: Candidate, session: Session): Promise<string> {
   // A body only adds detail; a skill whose file has gone is still judged on its description.
   const body = await candidate.body?.().catch(() => undefined);
-  const description = session.excerpt(candidate.description ?? "", DESCRIPTION_LENGTH);
-  return `${description}\n${session.excerpt(body ?? "", BODY_LENGTH)}`.trim();
+  const description = session.door.excerpt(candidate.description ?? "", DESCRIPTION_LENGTH);
+  return `${description}\n${session.door.excerpt(body ?? "", BODY_LENGTH)}`.trim();
 }

@@ -12,7 +12,6 @@ import { postWithRetries } from "../../lib/http/retrying.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../../lib/json.ts";
 import { kindsOf } from "../../lib/redact/kind-names.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
-import { clip } from "../../lib/text.ts";
 import { maskQuestions } from "./aliases.ts";
 import { serviceFailure } from "./failures.ts";
 import { Pace } from "./pace.ts";
@@ -38,7 +37,6 @@ export interface Receipt {
 
 export class Session {
   readonly route: Route;
-  readonly keys: string[];
   readonly door: Door;
   signal: AbortSignal;
   readonly #call: Call<Settings>;
@@ -56,8 +54,7 @@ export class Session {
   private constructor(route: Route, call: Call<Settings>) {
     this.route = route;
     this.signal = call.signal;
-    this.keys = knownSecrets(route.key?.value);
-    this.door = new Door({ workspace: call.workspace, keys: this.keys });
+    this.door = new Door({ workspace: call.workspace, keys: knownSecrets(route.key?.value) });
     this.#call = call;
     this.#pace = new Pace(route.provider === "custom" ? undefined : HOSTED_PER_MINUTE);
   }
@@ -69,11 +66,6 @@ export class Session {
       this.signal = signal;
       return work();
     }).catch((error) => this.#explain(error));
-  }
-
-  /** The start of a text. It is masked before it is cut, so that no half of a secret escapes. */
-  excerpt(text: string, length: number): string {
-    return clip(this.door.text(text), length);
   }
 
   /** Masks and sends. */

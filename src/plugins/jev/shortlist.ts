@@ -60,7 +60,9 @@ export function pickIn(replies: Replies, mostLost?: number): Choice & { shares: 
 
 export async function shortlist(task: string, candidates: Candidate[], session: Session): Promise<Ranking> {
   if (candidates.length <= FINALISTS) return { best: candidates };
-  const summaries = new Map(candidates.map((one) => [one, session.excerpt(one.description ?? "", SUMMARY_LENGTH)]));
+  const summaries = new Map(
+    candidates.map((one) => [one, session.door.excerpt(one.description ?? "", SUMMARY_LENGTH)]),
+  );
 
   async function rankChunks(chunks: Candidate[][]): Promise<Ranking> {
     const rankings = await Promise.all(chunks.map(rankChunk));

@@ -25,7 +25,7 @@ export async function suggestion(
   const { pick, also = [] } = await withDeadline(call.signal, ms, async (signal) => {
     const timed = { ...call, signal };
     const session = await untilAborted(signal, Session.open(timed));
-    const task = session.excerpt(prompt, MAX_TASK_LENGTH);
+    const task = session.door.excerpt(prompt, MAX_TASK_LENGTH);
     return session.inTime(() => choose({ task, kinds: ["skill"] }, timed, ownNames, session), ms);
   });
   if (pick === null) return undefined;
