@@ -5,6 +5,7 @@ import type { Call } from "../../core/host.ts";
 import { now } from "../../lib/clock.ts";
 import { claimFile, discardFile, writeAtomically } from "../../lib/files.ts";
 import type { Text } from "../../lib/language.ts";
+import { maskPersonalData } from "../../lib/redact/index.ts";
 import { knownSecrets } from "../../lib/redact/known.ts";
 import { clip, visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
@@ -157,6 +158,8 @@ export class Consultation {
   }
 
   #record(stage: ConsultationRecord["stage"], result: Result): string {
+    const isUnsent = stage === "deciding" || (stage === "done" && result.sent === false);
+    const kept = (text: string): string => isUnsent ? maskPersonalData(text).value : text;
     const record: ConsultationRecord = {
       version: RECORD_VERSION,
       created: this.#created,
@@ -168,8 +171,8 @@ export class Consultation {
       project: this.#call.workspace,
       duration_ms: this.#sentAt && Math.round(now() - this.#sentAt),
       endpoint: this.setup.advisor.service.endpoint,
-      text: this.draft.text,
-      result,
+      text: kept(this.draft.text),
+      result: { ...result, edited: result.edited?.map(kept) },
     };
     return `${JSON.stringify(record, null, 2)}\n`;
   }

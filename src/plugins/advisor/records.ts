@@ -33,7 +33,7 @@ export interface ConsultationRecord {
   /** From sending to the reply's end. */
   duration_ms?: number;
   endpoint: string;
-  /** Exactly what was, or would have been, sent. */
+  /** Exactly what was sent. Of a request that never left, the same with personal data masked. */
   text: string;
   result: Result;
 }

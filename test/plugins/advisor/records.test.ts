@@ -31,6 +31,16 @@ suite("the advisor's records", (test) => {
     }
   });
 
+  test("personal data is on record only if it was sent", async () => {
+    const isRecorded = async (answer) => {
+      const { ask, recordText } = await advisor({}, { answer });
+      const { request_id, status } = await ask({ question: "Why can ann@corp.test not log in?" });
+      return { status, hasAddress: recordText(request_id).includes("ann@") };
+    };
+    assert.equal(await isRecorded("send"), { status: "ok", hasAddress: true });
+    assert.equal(await isRecorded("deny"), { status: "denied", hasAddress: false });
+  });
+
   test("a record and a pin of format 1 open", async () => {
     const { ask, sent, box, model } = await advisor({ approvalMode: "always" });
     const result = { status: "ok", text: "Use a lock.", request_id: "0123456789abcdef", truncated: false };
