@@ -30,7 +30,7 @@ export function isAuthorship(text: string, { start, end }: Span): boolean {
   const credit = [...before.matchAll(CREDIT)].at(-1);
   if (!credit) return false;
   // The credit holds until another field begins: for its own line, and for the people listed under it.
-  const since = before.slice(credit.index + credit[0].length).replace(/^[\w-]*/, "");
+  const since = before.slice(credit.index + credit[0].length).replace(/^[\w-]*(?:[ \w]{0,30} (?:by|from):)?/, "");
   const fields = [...since.matchAll(FIELD)].map(([, name = ""]) => name);
   if (!fields.every((name) => OF_A_PERSON.test(name))) return false;
   const lines = since.split("\n").length;

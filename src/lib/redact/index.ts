@@ -1,17 +1,21 @@
-// The redactor. Plugins reach it through core/door.ts. A secret gives itself away in one of four ways:
+// The redactor. Plugins reach it through core/door.ts. A secret gives itself away in one of five ways:
 //
 //   known.ts    its value is one that this machine holds
 //   format/     it has a vendor's or a private key's format
 //   label/      it stands under a secret's name (names.ts), and is no stand-in (values.ts)
 //   position/   it stands where a URL, a header, a command or a sentence puts a secret
+//   nearby.ts   it has a secret's shape (shapes.ts), and the words around it speak of one
 //
+// The last three are guesses, of which examples.ts drops those in documentation.
 // A finder only returns spans. spans.ts turns them into masks.
 
 import { isAuthorship } from "./authorship.ts";
+import { withoutExamples } from "./examples.ts";
 import { findPrivateKeys } from "./format/private-keys.ts";
 import { VENDOR_RULES } from "./format/vendor-keys.ts";
 import { findKnown, type Known } from "./known.ts";
 import { findLabelled, findUnderLabel } from "./label/index.ts";
+import { NEARBY_RULES } from "./nearby.ts";
 import { PERSONAL_RULES } from "./personal-data.ts";
 import { findCookies } from "./position/cookies.ts";
 import { PROSE_RULES } from "./position/prose.ts";
@@ -42,9 +46,12 @@ function findCredentials(text: string, known: readonly Known[]): Span[] {
     ...findKnown(text, known),
     ...findPrivateKeys(text),
     ...findByRules(VENDOR_RULES, text),
-    ...findLabelled(text),
-    ...findCookies(text),
-    ...findByRules(SYNTAX_RULES, text),
-    ...findByRules(PROSE_RULES, text),
+    ...withoutExamples([
+      ...findLabelled(text),
+      ...findCookies(text),
+      ...findByRules(SYNTAX_RULES, text),
+      ...findByRules(PROSE_RULES, text),
+      ...findByRules(NEARBY_RULES, text),
+    ], text),
   ];
 }

@@ -1,12 +1,15 @@
 // Secrets whose values are known, and so are found in any surroundings.
 
 import { Buffer } from "node:buffer";
-import { classifyName } from "./names.ts";
+import { classifyName, NAME_HINT } from "./names.ts";
 import type { Kind, Span } from "./spans.ts";
 import { isInvented, isPlaceholder, isSecretFor } from "./values.ts";
 
-/** A bare string is a plugin's own key. */
-export type Known = string | { value: string; kind: Kind };
+/**
+ * A bare string is a plugin's own key. `kind` is undefined for what is no secret after all. Deciding that costs more
+ * than searching does, so it waits until the value is found.
+ */
+export type Known = string | { value: string; kind(): Kind | undefined };
 
 const MIN_LENGTH = 8;
 /** Masking these would hide ordinary words and numbers all over a text. */
@@ -20,16 +23,20 @@ export function knownSecrets(key: string | undefined): string[] {
   return key && key.length >= MIN_LENGTH ? [key] : [];
 }
 
-/** The secret that a variable holds, if it holds one, in each spelling that programs give it. */
+/** What a variable may hold of a secret, in each spelling that programs give it. */
 export function knownFrom(name: string, content: string): Known[] {
-  const inUrl = URL_PASSWORD.exec(content)?.[1];
-  const label = classifyName(inUrl ? "password" : name);
-  const value = inUrl ?? content.trim();
+  const inUrl = content.includes("@") ? URL_PASSWORD.exec(content)?.[1] : undefined;
+  const [label, value] = inUrl ? ["password", inUrl] : [name, content.trim()];
   // PWD is the shell's working directory.
-  if (!label || name === "PWD" || value.length < MIN_LENGTH || COMMON.test(value) || ADDRESS.test(value)) return [];
+  if (!NAME_HINT.test(label) || label === "PWD" || value.length < MIN_LENGTH) return [];
+  return [...new Set(spellingsOf(value))].map((spelling) => ({ value: spelling, kind: () => kindOf(label, value) }));
+}
+
+function kindOf(name: string, value: string): Kind | undefined {
+  const label = classifyName(name);
+  if (!label || COMMON.test(value) || ADDRESS.test(value)) return undefined;
   const isSecret = label.ambiguous ? value.length >= 12 && isInvented(value) : !isPlaceholder(value);
-  if (!isSecret && !isSecretFor(label, value, true)) return [];
-  return [...new Set(spellingsOf(value))].map((spelling) => ({ value: spelling, kind: label.kind }));
+  return isSecret || isSecretFor(label, value, true) ? label.kind : undefined;
 }
 
 function spellingsOf(value: string): string[] {
@@ -49,8 +56,10 @@ function spellingsOf(value: string): string[] {
 export function findKnown(text: string, known: readonly Known[]): Span[] {
   const spans: Span[] = [];
   for (const one of known) {
-    const { value, kind } = typeof one === "string" ? { value: one, kind: "api key" as const } : one;
-    if (value.trim() === "") continue;
+    const value = typeof one === "string" ? one : one.value;
+    if (value.trim() === "" || !text.includes(value)) continue;
+    const kind = typeof one === "string" ? "api key" : one.kind();
+    if (!kind) continue;
     for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
       spans.push({ start, end: start + value.length, kind });
     }

@@ -60,7 +60,7 @@ const NUMBER_HINT = /\d{3}|\d\d[ .-]\d\d/;
 export const PERSONAL_RULES: readonly Rule[] = [
   {
     kind: "email",
-    hint: /@/,
+    hint: ["@"],
     pattern:
       /(?<=^|[^\w.%+\\-]|\\[nrt]|\\(?![nrt])|(?:^|\s)[+-])\w[\w.%+-]{0,63}@(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w-]|\.\w)/g,
     accept: isPersonalEmail,
@@ -97,5 +97,5 @@ export const PERSONAL_RULES: readonly Rule[] = [
       pattern: labelled(/phone|mobile|\btel|\bcell|\bfax|电话|手机/, /[+(]?\d[\d ()-]{5,18}\d/),
       accept: hasPhoneLength,
     },
-  ] satisfies Rule[]).map((rule) => ({ ...rule, hint: NUMBER_HINT })),
+  ] satisfies Omit<Rule, "hint">[]).map((rule) => ({ ...rule, hint: NUMBER_HINT })),
 ];

@@ -2,6 +2,12 @@
 
 import type { Kind, Span } from "./spans.ts";
 
+/**
+ * What a text must hold to be worth compiling and running a pattern for: one of some lower-case strings. A hint that is
+ * a pattern itself costs a compilation too, so rules share those.
+ */
+export type Hint = readonly string[] | RegExp;
+
 export interface Rule {
   kind: Kind;
   /**
@@ -9,8 +15,7 @@ export interface Rule {
    * To keep time linear, a repetition that can be followed by a failure is bounded or starts only at a word's edge.
    */
   pattern: RegExp;
-  /** A cheap test that spares most texts the compiling and running of `pattern`. */
-  hint?: RegExp;
+  hint: Hint;
   accept?: (secret: string, match: RegExpExecArray) => boolean;
 }
 
@@ -32,10 +37,21 @@ export function textBefore({ input, index }: RegExpExecArray, length: number): s
   return input.slice(Math.max(0, index - length), index);
 }
 
+export function textAfter({ 0: whole, input, index }: RegExpExecArray, length: number): string {
+  return input.slice(index + whole.length, index + whole.length + length);
+}
+
+/** Those whose hint the text has. */
+export function hintedIn<T extends { hint: Hint }>(text: string, candidates: readonly T[]): T[] {
+  const lower = text.toLowerCase();
+  return candidates.filter(({ hint }) =>
+    hint instanceof RegExp ? hint.test(text) : hint.some((one) => lower.includes(one))
+  );
+}
+
 export function findByRules(rules: readonly Rule[], text: string): Span[] {
   const spans: Span[] = [];
-  for (const { kind, pattern, hint, accept } of rules) {
-    if (hint && !hint.test(text)) continue;
+  for (const { kind, pattern, accept } of hintedIn(text, rules)) {
     for (const match of allMatches(pattern, text)) {
       const secret = match.findLast((group) => group !== undefined) ?? "";
       const end = match.index + match[0].length;

@@ -1,24 +1,33 @@
 // Tells a secret's value from what stands in its place: placeholders, references, labels and words.
 
-import { classifyName, NAME_HINT, type SecretName, wordsOf } from "./names.ts";
-
-/** Enough to judge a value by, however long it is. */
-export const SAMPLE_LENGTH = 160;
+import { classifyName, NAME_HINT, type SecretName } from "./names.ts";
+import {
+  looksInvented,
+  looksLikePassphrase,
+  looksLikePassword,
+  looksRandom,
+  SAMPLE_LENGTH,
+  wordsOf,
+} from "./shapes.ts";
 
 const STAND_INS = [
   /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
-  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
-  /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*)$/,
-  /x{5}|X{5}|^[xX]+$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
+  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\{[a-z_]\w*(?:\.\w|\}[-:/_])|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
+  /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*(?:['\\].*)?)$/,
+  /x{5}|X{5}|^[xX]+$|^[a-z]?([a-z])\1{5,}$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
-  /^0x[\dA-Fa-f]{1,6},?$/, // a constant
+  /^0x[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$/, // a constant
+  /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
   /^(?:-|pserver:)?anon(?:ymous|cvs)@?$/, // the login that public servers give to everyone
   /^(?:你的|您的|请|密码|密钥|口令|待填)/,
 ];
 
 const DIGEST_OR_UUID = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})$/i;
+
+/** Of a file, an object in a bucket or a setting. */
+const PATH = /^[a-z-]{3,}[/:].*[/:.]|\.(?:[a-z]{2,4}|mp\d)$|^[a-z]+(?:\.[a-z]+\d?){2}/;
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -42,10 +51,10 @@ const SENTENCE_WORDS = wordSet(
 export function isPlaceholder(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (STAND_INS.some((pattern) => pattern.test(sample))) return true;
-  if (!/^[\w ./:-]+$/.test(sample)) return false;
-  const words = wordsOf(sample);
+  if (!/^[\w ./:%-]+$/.test(sample)) return false;
+  const words = wordsOf(sample.replace(/%[23][\dA-F]/g, " "));
   if (words.every((word) => EMPTY_WORDS.has(word))) return true;
-  return /^\D+$|[ _-]|EXAMPLE/.test(sample) && words.some((word) => PLACEHOLDER_WORDS.has(word));
+  return /^\D+$|[ _-]/.test(sample) && words.some((word) => PLACEHOLDER_WORDS.has(word));
 }
 
 /** A message or a label, as opposed to a passphrase of unrelated words. */
@@ -55,29 +64,8 @@ function isSentence(value: string): boolean {
   return sample.includes(" ") && sample.toLowerCase().split(/[\s,.:]+/).some((word) => SENTENCE_WORDS.has(word));
 }
 
-/** Generated text changes between letters, digits and cases far more often than names do, or cannot be pronounced. */
-export function looksRandom(value: string): boolean {
-  const words = wordsOf(value.slice(0, SAMPLE_LENGTH));
-  const length = words.join("").length;
-  const readable = words.filter((word) => word.length >= 3 && word.replace(/[^aeiouy]/g, "").length * 4 >= word.length);
-  return (words.length >= 4 && length / words.length < 3) ||
-    (length >= 16 && readable.join("").length < length * 0.55) ||
-    words.some((word) => /[b-df-hj-np-tv-xz]{6}|\d{6}/.test(word));
-}
-
-/** Not something a sentence would hold: it has a digit or a symbol in it, or is random. */
-export function looksInvented(value: string): boolean {
-  return /\d|[A-Za-z][!@#$%^&*+]/.test(value) || looksRandom(value);
-}
-
 export function isGenerated(value: string): boolean {
   return !isPlaceholder(value) && looksRandom(value);
-}
-
-/** Random, in both cases and with digits. Hashes and UUIDs have letters of one case only, and titles have words. */
-export function isKeyLike(word: string): boolean {
-  const isTitle = (word.match(/(?:^|[_-])[A-Za-z][a-z]{2,}(?=[_-]|$)/g) ?? []).length >= 2;
-  return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && !isTitle && isGenerated(word);
 }
 
 export function isInvented(value: string): boolean {
@@ -91,24 +79,32 @@ export function isLiteral(value: string): boolean {
 
 /** Whether a literal under a secret's name is a secret. `isVerbatim` is for single quotes, in which `$` is no variable. */
 export function isSecretFor(name: SecretName, value: string, isVerbatim = false): boolean {
-  const { kind, ambiguous, isPhrase, isGeneric } = name;
+  const { kind, ambiguous, isPhrase, isGeneric, isIssued } = name;
   if (isPhrase && /^(?:[a-z]{3,8} ){11}[a-z]{3}/.test(value)) return true;
   if (isVerbatim && /^\$[a-z]/.test(value) && !NAME_HINT.test(value)) value = value.slice(1);
   if (!isLiteral(value)) return false;
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (kind === "password") {
-    return ambiguous ? /^\S{4,}$/.test(sample) && looksInvented(sample) : !/^(?:.?.?|\d{3})$/.test(sample);
+    return ambiguous
+      ? /^\S{4,}$/.test(sample) && (looksInvented(sample) || looksLikePassphrase(sample))
+      : !/^(?:.?.?|\d{3})$/.test(sample);
   }
   if (/^https?:\/\/|^-----/.test(sample)) return false;
   if (ambiguous && DIGEST_OR_UUID.test(sample)) return !isGeneric;
-  if (ambiguous) return /^(?=.*[A-Za-z])[\w+/=.~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample);
-  // People number their passwords, but no service issues MYTOKEN2.
-  if (kind === "token" && isPlaceholder(sample.replace(/\d$/, ""))) return false;
+  // People make up passwords of words, and number them. No service issues test-api-key or MYTOKEN2.
+  if (
+    isIssued && !/^[a-z]{16}/i.test(sample) && !looksInvented(sample.replace(/%[23][\dA-F]|(?<=\D)(?:\d|123)$/g, ""))
+  ) return false;
+  if (ambiguous) {
+    if (!isGeneric && looksLikePassword(sample.replace(/^[\w.@-]+[:/]/, ""))) return true;
+    return /^(?=.*[A-Za-z])[\w+/=.:~!@#$%^&*-]{12,}$/.test(sample) && looksRandom(sample) && !PATH.test(sample);
+  }
   return sample.length >= 6 && !namesASecret(sample);
 }
 
 /** Such as OPENAI_API_KEY, x-api-key or userPassword: where the secret is kept, not what it is. */
 export function namesASecret(value: string): boolean {
   return /^[\w.$-]+$/.test(value) && !looksRandom(value) && !/\d$/.test(value) &&
-    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z][_.][a-z]/.test(value) && classifyName(value) !== undefined;
+    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z][_.][a-z]/.test(value) &&
+    (/password$/i.test(value) || classifyName(value) !== undefined);
 }

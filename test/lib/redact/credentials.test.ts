@@ -5,8 +5,9 @@ import * as assert from "uvu/assert";
 import { maskCredentials, maskPersonalData } from "../../../src/lib/redact/index.ts";
 import * as corpus from "./credential-corpus.ts";
 import { LOOKALIKES } from "./lookalikes.ts";
-import * as pasted from "./pasted-corpus.ts";
+import { PASTED } from "./pasted-corpus.ts";
 import { generator, leaks, samplesOf } from "./samples.ts";
+import * as wide from "./wide-corpus.ts";
 
 const SEEDS = [1, 2, 3, 4, 5];
 const make = generator(1);
@@ -26,13 +27,19 @@ for (const [group, templates] of Object.entries(corpus)) {
   }
 }
 
-test("masks 98 of the 100 pasted texts that the rules were tuned to, and 54 of the other 60", () => {
-  const leaking = (templates) =>
-    samplesOf(templates, 1).filter((sample) => leaks(sample, maskCredentials(sample.text).value, 8));
-  assert.equal([pasted.TUNED, pasted.HELD_OUT].flatMap(leaking), []);
-  assert.equal([pasted.TUNED, pasted.HELD_OUT].map((templates) => samplesOf(templates, 1).length), [98, 54]);
-  assert.equal([pasted.TUNED_MISSES, pasted.HELD_OUT_MISSES].map((templates) => leaking(templates).length), [2, 6]);
+test("masks each of the 160 pasted texts", () => {
+  const samples = samplesOf(PASTED, 1);
+  assert.equal(samples.filter((sample) => leaks(sample, maskCredentials(sample.text).value, 8)), []);
+  assert.is(samples.length, 160);
 });
+
+for (const [group, templates] of Object.entries(wide)) {
+  test(`masks at least 90% of the secrets that are ${group}`, () => {
+    const samples = SEEDS.flatMap((seed) => samplesOf(templates, seed));
+    const missed = samples.filter((sample) => leaks(sample, maskCredentials(sample.text).value, 8));
+    assert.ok(missed.length <= samples.length * 0.1, [...new Set(missed.map((miss) => miss.template))].join("\n"));
+  });
+}
 
 test("leaves every lookalike alone", () => {
   for (const { text } of SEEDS.flatMap((seed) => samplesOf(LOOKALIKES, seed))) {

@@ -3,6 +3,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Door } from "../../../src/core/door.ts";
+import { maskCredentials } from "../../../src/lib/redact/index.ts";
 import { knownFrom } from "../../../src/lib/redact/known.ts";
 import { isSecretFile } from "../../../src/lib/redact/secret-files.ts";
 import { generator, samplesOf } from "./samples.ts";
@@ -97,10 +98,43 @@ consumer_secret="consumer.secret"
 my ＄userpass = "＄user:＄pass";
 ＄pwd = Win32::GetCwd();
 https://host.test/blog/Ten-Things-About-HTTP2-In-2024
+const apiKey = loadSetting({
+private_key: ed25519.Ed25519PrivateKey,
+key = generate_private_key("Ed25519")
+password = f"{registry_id}-token"
+ACCESS_KEY = "AWS_ACCESS_KEY_ID"
+apiKey: "test-api-key"
+"result_key": "DBClusterSnapshots"
+"S3Key": "my-app/5026-stage-150723.war"
+"NextToken": "«a40»"
+--starting-token «a20»
+arn:aws:secretsmanager:us-west-2:123456789012:secret:billing-a1b2c3
+"SecretAccessKey": "«a30»EXAMPLEKEY"
+load the library identified by 'name'
+import { OAuth2Token＄Outbound } from "./oauth2token.js";
+xmlSecKeyPtr xmlSecNssAppPkcs12Load(void);
+const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+"id": "«a40»"
 `;
 
 test("leaves these alone", () => {
   for (const { text } of samplesOf(UNCHANGED, 1)) assert.is(new Door().text(text), text);
+});
+
+test("in a doc comment's example, only what could well be real is masked", () => {
+  const comments = [
+    (line) => `/**\n * For example:\n * ${line}\n */`,
+    (line) => `def f():\n    """Logs in.\n\n    >>> ${line}\n    """`,
+  ];
+  const [weak, ...real] = samplesOf('password="«pw»"\npassword="«sym»"\ntoken="«h40»"\nghp_«a20»', 1);
+  const isMasked = (text) => new Door().text(text) !== text;
+  for (const inComment of comments) {
+    assert.not(isMasked(inComment(weak.text)));
+    assert.ok(isMasked(`${inComment("")}\n${weak.text}`));
+    assert.equal(real.filter(({ text }) => !isMasked(inComment(text))), []);
+  }
+  assert.ok(isMasked(`/**\n * ${weak.text}\n */`));
+  assert.ok(isMasked(`For example: ${weak.text}`));
 });
 
 test("terminal codes go before anything is looked for", () => {
@@ -136,6 +170,7 @@ test("an author's address is masked and is no finding; any other is one", () => 
     '"contributors": [\n  {"name": "Bo"},\n  {"name": "Ann", "email": "_"}\n]',
     "// Copyright 2020 _",
     "Signed-off-by: Ann <_>",
+    "It is maintained by:\n\n* Ann Lee <_>",
   ];
   for (const text of credits) assert.equal(outcomeOf(text), { text, isSent: false, exposed: [] });
   const others = [
@@ -157,9 +192,10 @@ test("a variable is known by value only if it holds a secret", () => {
     A_SECRET: "password123",
     HOST: "db-7.test",
   };
-  assert.equal(Object.entries(harmless).flatMap(([name, value]) => knownFrom(name, value)), []);
+  const foundIn = (name, value) => maskCredentials(`see ${value}`, knownFrom(name, value)).found;
+  assert.equal(Object.entries(harmless).flatMap(([name, value]) => foundIn(name, value)), []);
   for (const value of ["$unsetBlvd", "plum-river-79", "correcthorsebattery"]) {
-    assert.equal(knownFrom("DB_PASSWORD", value)[0], { value, kind: "password" });
+    assert.equal(foundIn("DB_PASSWORD", value), ["password"]);
   }
 });
 

@@ -118,4 +118,13 @@ passwordLabel: "Password"
 忘记密码？点击 reset 链接
 Merge pull request #13800138 from bob/feature
 12 passed, 0 failed in 3.52s
+«h40» Fix the token refresh⏎«h40» Add a login page
+the auth bug was fixed in «h40»
+login succeeded for «uuid»
+Key fingerprint is SHA256:«a43»
+ssh-ed25519 AAAAC3NzaC1lZDI1NTE5«a48» build
+golang.org/x/crypto v0.21.0 h1:«b43»=
+{"id":"msg_«a24»","usage":{"output_tokens":12}}
+auth-service-7d9f8b6c5d-x2k4q   1/1   Running
+npm install passport@0.7.0 @auth/core@0.34
 `;

@@ -1,8 +1,7 @@
-// Made-up texts such as a coding agent pastes, each with a credential, written by a model before it read the rules.
-// samples.ts explains the notation. Each set is split into what is masked and what gets through.
+// Made-up, model-written texts such as a coding agent pastes, each with a credential. The rules were tuned to them.
+// samples.ts explains the notation.
 
-/** The rules were improved with this set. */
-export const TUNED = String.raw`
+export const PASTED = String.raw`
 DB_HOST=db.internal⏎DB_USER=shop⏎DB_PASSWORD=«=Maple!Harbor42»⏎DB_PORT=5432
 openai.AuthenticationError: Incorrect API key provided: sk-proj-«a64». You can find your key in the dashboard.
 $ git remote -v⏎origin	https://ghp_«a36»@github.com/acme/shop.git (fetch)
@@ -101,15 +100,8 @@ Sentry.init({ dsn: "https://«h32»@o45012.ingest.sentry.io/5512" })
 const t = jwt.sign({ id: user.id }, '«=sup3r-duper-s1gn»', { expiresIn: '1h' })
 web1 ansible_host=10.0.0.11 ansible_user=ops ansible_become_pass=«=B3come!root»
 === shop Config Vars⏎LANG:              en_US.UTF-8⏎TWILIO_AUTH_TOKEN: «h32»
-`;
-
-export const TUNED_MISSES = String.raw`
 networks: { sepolia: { url: RPC, accounts: ["0x«h64»"] } }
 $ openssl rand -hex 32⏎«h64»
-`;
-
-/** Scored only after the rules were final. Once a rule is fitted to this set, the docs' figure needs a new one. */
-export const HELD_OUT = String.raw`
 $ cat ~/.pgpass⏎db.internal:5432:sales:analyst:«=Heron5_lake»
 [pypi]⏎username = __token__⏎password = pypi-AgEIcHlwaS5vcmc«a70»
 dotnet nuget push Acme.1.2.0.nupkg --api-key oy2«l43» --source acme
@@ -164,9 +156,6 @@ QQ 邮箱的 SMTP 授权码：«=kqzhwvmtrbdxplfa»，端口 465
 告警发到飞书群 https://open.feishu.cn/open-apis/bot/v2/hook/«uuid»
 后台账号密码：admin/«=Ceshi@8866»
 services.nextcloud.config = {⏎  dbuser = "nc";⏎  dbpass = "«a24»";⏎};
-`;
-
-export const HELD_OUT_MISSES = String.raw`
 $ cargo login cio«a32»⏎       Login token for ´crates-io´ saved
 db_pwd <- "«=Stats#R2026»"⏎con <- dbConnect(odbc(), uid = "lab", pwd = db_pwd)
 local ok, err = red:auth("«a20»")

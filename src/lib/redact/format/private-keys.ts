@@ -2,12 +2,13 @@
 // cut off, escaped, quoted or prefixed line by line. Each line gets its own mask, which keeps what surrounds it.
 
 import { allMatches } from "../rules.ts";
+import { LONG_WORD, looksRandom } from "../shapes.ts";
 import type { Range, Span } from "../spans.ts";
-import { looksRandom } from "../values.ts";
 
-const ARMOUR = /(?:BEGIN|END) [A-Z\d ]{3,40}(?=-)|Private-Lines:|Private-MAC:/;
-/** How PKCS#1, PKCS#8, EC, Ed25519 and OpenSSH keys begin in base64, for a key that has lost its armour. */
-const KEY_START = /MII[\w+/]{3}IBA(?:AK|DAN)|MHcCAQEE|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE/;
+const ARMOUR = /(?:BEGIN|END) (?:[A-Z\d ]{3,40}|OpenVPN Static key V1)(?=-)|Private-Lines:|Private-MAC:/;
+/** How PKCS#1, PKCS#8, EC, Ed25519 and OpenSSH keys begin in base64, with no armour or with that in base64 too. */
+const KEY_START =
+  /MII[\w+/]{3}IBA(?:AK|DAN)|MHcCAQEE|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE|LS0tLS1CRUdJTiB(?:QUklW|SU0EgUFJJ|FQyBQUkl|PUEVOU1NI)/;
 const MARKER = new RegExp(`(${ARMOUR.source})|${KEY_START.source}`, "g");
 const ESCAPE_OR_RUN = /\\[nrt]|((?:[A-Za-z\d+/=]|\\\/){1,8192})/g;
 
@@ -19,6 +20,7 @@ interface Marker extends Range {
 }
 
 export function findPrivateKeys(text: string): Span[] {
+  if (!LONG_WORD.test(text) && !text.includes("PRIVATE KEY")) return [];
   const markers = allMatches(MARKER, text).map(toMarker);
   return [undefined, ...markers].flatMap((before, index) => {
     const after = markers[index];
@@ -34,7 +36,7 @@ export function findPrivateKeys(text: string): Span[] {
 function toMarker({ index: start, 1: armour }: RegExpExecArray): Marker {
   if (armour === undefined) return { start, end: start, role: "opens" };
   const end = start + armour.length;
-  if (/^BEGIN.*PRIVATE KEY|Lines/.test(armour)) return { start, end, role: "opens" };
+  if (/^BEGIN.*(?:PRIVATE KEY|Static key)|Lines/.test(armour)) return { start, end, role: "opens" };
   return { start, end, role: /^END.*PRIVATE KEY/.test(armour) ? "closes" : "other" };
 }
 

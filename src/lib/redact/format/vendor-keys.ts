@@ -1,8 +1,9 @@
 // Credentials that their own format gives away, wherever they stand.
 
 import type { Rule } from "../rules.ts";
+import { LONG_WORD, looksRandom } from "../shapes.ts";
 import type { Kind } from "../spans.ts";
-import { isPlaceholder, looksRandom } from "../values.ts";
+import { isPlaceholder } from "../values.ts";
 
 const API_KEYS = {
   "DeepSeek, Alibaba Model Studio, OpenAI, Anthropic, OpenRouter, Moonshot": /sk-[\w-]{20,}/,
@@ -17,6 +18,8 @@ const API_KEYS = {
   "Groq, Replicate, Pinecone, LangSmith": /(?:gsk|r8|pcsk|lsv2)_\w{30,}/,
   "xAI, Perplexity, NVIDIA, Tavily, Cerebras": /(?:xai|pplx|nvapi|tvly|csk)-[\w-]{28,}/,
   "SendGrid, Brevo": /SG\.[\w-]{16,32}\.[\w-]{30,}|xkeysib-[\w-]{40,}/,
+  "Microsoft Entra": /[\w~.-]{3}\dQ~[\w~.-]{31,34}/,
+  "Airtable, Pulumi": /pat[A-Za-z\d]{14}\.[a-f\d]{64}|pul-[a-f\d]{40}/,
   "Twilio, Mailgun, Mailchimp": /(?:SK|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/,
   "Postman, New Relic, Linear, Supabase": /(?:PMAK-|NRAK-|lin_api_|sbp_|sb_secret_)[\w-]{24,}/,
 };
@@ -41,10 +44,11 @@ function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
   const alternatives = Object.values(formats).map((format) => format.source).join("|");
   return {
     kind,
-    hint: /[\w-]{16}/,
+    hint: LONG_WORD,
     // An escape such as \n or %20 ends a word too.
     pattern: new RegExp(`(?<=^|[^\\w-]|\\\\[nrt]|%[\\dA-F]{2}|(?:^|[\\s:])-)(?:${alternatives})`, "g"),
-    accept: (key) => !isPlaceholder(key) && (looksRandom(key) || /[A-Za-z\d]{16}|\d[a-z]*[A-Z]/.test(key)),
+    accept: (key) =>
+      !isPlaceholder(key) && (looksRandom(key) || /(?=[A-Za-z]{0,15}\d)[A-Za-z\d]{16}|\d[a-z]*[A-Z]/.test(key)),
   };
 }
 
@@ -52,4 +56,10 @@ export const VENDOR_RULES: readonly Rule[] = [
   ruleFor("api key", API_KEYS),
   ruleFor("token", TOKENS),
   ruleFor("private key", { "age": /AGE-SECRET-KEY-1[A-Z\d]{50,}/ }),
+  {
+    kind: "password",
+    hint: ["$"],
+    pattern: /\$(?:[156y]|2[aby]|apr1|argon2i?d?)\$[\w$./=,+]{20,200}/g,
+    accept: looksRandom,
+  }, // as crypt hashes it
 ];

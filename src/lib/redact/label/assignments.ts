@@ -1,55 +1,79 @@
 // Values assigned to a name, in config files, source code, query strings and logs alike.
 
-import { classifyName, type SecretName, wordsOf } from "../names.ts";
-import { matchAt, textBefore } from "../rules.ts";
+import { classifyName, NAME_HINT, type SecretName } from "../names.ts";
+import { hintedIn, matchAt, textBefore } from "../rules.ts";
+import { SAMPLE_LENGTH, wordsOf } from "../shapes.ts";
 import type { Range } from "../spans.ts";
-import { isSecretFor, SAMPLE_LENGTH } from "../values.ts";
+import { isSecretFor } from "../values.ts";
 import { isCodeOrProse } from "./bare-words.ts";
 import type { Labelled } from "./labelled.ts";
 
-/** Each syntax captures a name and ends where the value begins. */
-const SYNTAXES = [
-  // name: Type = "value", and Go's name string = "value"
-  /(?<![\w.-])(\w{2,80})(?:\??: ?&?[\w.[\]<>|? ]{1,30}?| string|\[\d*\]) ?= ?(?=["'`])/g,
-  // name=value, "name": value, ['name'] => value, **name**: value
-  /(?<![\w.-])([\w.-]{2,80})(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|[:?]=|===?(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
-  // The same with a name in another script
-  /(contraseña|パスワード|비밀번호|пароль)["']? ?[:=：] ?/gi,
+// Each syntax captures a name and ends where the value begins.
+
+const IN_CODE = [
+  // name: Type = "value", name As Type = "value", name TYPE(9) = "value", name[] = "value"
+  /(?<![\w.-])(\w{2,80})(?:\??: ?&?[\w.[\]<>|? ]{1,30}?| (?:As )?[Ss]tring| [A-Z]{3,8}\(\w{1,4}\)|\[\d*\]) ?= ?(?=N?["'`])/g,
+  // define("name", "value"), get("name", default="value"), find("name").type("value"), set "name" "value"
+  /(?:\((?:By\.\w{2,20},)? ?|set )["'][#-]{0,2}([\w.:-]{2,80})["'](?:, ?(?:default=)?(?=["'][^\n]{1,200}?["']\s?\))|\)\.(?:fill|type|send_?[kK]eys)\(| (?="))/g,
+  // setName("value"), getenv("name") || "value"
+  /(?:\.|string )(\w{2,80})[({](?=["'])/g,
+  /\b([A-Z][A-Z\d_]{2,80})(?:["'][\])])? (?:\|\||\?[?:]|or) (?=["'])/g,
+  // setValue("value", forKey: "name")
+  /\((?="[^"\n]{1,200}", for\w{1,20}: ?"([\w.-]{2,80})")/g,
+];
+
+const IN_MARKUP = [
   // | name | value |
   /^\| {0,8}[*`]{0,2}([A-Za-z][\w -]{1,30}?)[*`]{0,2} {0,40}\| {0,8}(?=[^\s|]{0,200}\d[^\s|]{0,200} {0,80}\|\r?$)/gm,
   // <name>value</name>
   /<([\w:.-]{2,80})(?: [^<>]{0,80})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<>\n]{1,512}(?:\]\]>)?\s{0,40}<\/)/g,
-  // name="name" value="value" in XML, the same pair in JSON or Kubernetes YAML, and property lists
-  /\b(?:name|key)\\?"?[=:] ?\\?["']?([\w:.-]{2,80})\\?["']?(?:,?\s{1,40}|,)\\?"?value\\?"?[=:] ?/gi,
-  /(?:\bname="|<key>|<name>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string|<\/name>\s{0,40}<value)>/g,
-  // define("name", "value"), setName("value"), getenv("name") || "value"
-  /\( ?["']#?([\w.-]{2,80})["'], ?(?=["'][^\n]{1,200}?["']\s?\))/g,
-  /\.(\w{2,80})\((?=["'])/g,
-  /\b([A-Z][A-Z\d_]{2,80})(?:["'][\])])? (?:\|\||\?\?|or) (?=["'])/g,
-  // setValue("value", forKey: "name")
-  /\((?="[^"\n]{1,200}", for\w{1,20}: ?"([\w.-]{2,80})")/g,
+  // <entry key="name">value, and property lists
+  /(?:\b(?:name|key)="|<key>)([\w:. -]{2,80})(?:"|<\/key>\s{0,40}<string)>/g,
+];
+
+const IN_RECORDS = [
+  // A field that holds the name, and a later one of the same record that holds the value
+  /(?:name|key|<input type)\\?"? {0,8}(?:[=:>]|(?<=--name) ) ?\\?["']?([\w:./-]{2,80})(?![\w:./-])(?:(?![ ,"](?:name|key)\\?"? {0,8}[=:]|[{}]|\/>|\n *- |\n\n)[^]){1,120}?(?:value\\?"? {0,8}[=:>]|--value ) ?/gi,
+];
+
+const IN_COMMANDS = [
   // --name value, ENV name value, aws configure set name value
-  /(?:(?<![\w-])(?:--?|:(?=\S{2,80} "))|\b(?:define(?= \w{2,80} {1,8}")|ENV|ARG|set|setx|setenv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?![-=<|>])/g,
+  /(?:(?<![\w-])(?:--?|:(?=\S{2,80} "))|\b(?:define(?= \w{2,80} {1,8}")|ENV|ARG|set[qx]?|[sS]et[eE]nv|SET)(?: -\w{1,3})? )([A-Za-z][\w./:-]{1,80})[ \t]{1,8}(?:<<< )?(?![-=<|>])/g,
+  // The same in a list of arguments
+  /--([\w.-]{2,80})(?:["'], ?(?=["'][^-])|["']?\r?\n {0,40}- (?!["']?-))/g,
+];
+
+const IN_SETTINGS = [
+  // name=value, "name": value, ['name'] => value, **name**: value, name <- "value", "name" to "value"
+  /(?<![\w.-])([\w.-]{2,80}|contraseña|パスワード|비밀번호|[Пп]ароль)(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|(?:[:?]|\|\|)=|(?:===?|<-|(?<= )->|(?<=" )to)(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
   // name value, alone on a line, as in redis.conf, netrc or a Gradle file
   /^[ \t]{0,40}([\w.-]{2,80})[ \t]{1,40}(?=(?:[^\s=:(]\S{2,200}|["'][^\n"']{1,200}["'];?)[ \t]{0,8}\r?$)/gm,
 ];
 
+const SYNTAXES = [
+  { patterns: IN_CODE, hint: ['"', "'", "`"] },
+  { patterns: IN_MARKUP, hint: ["<", "|"] },
+  { patterns: IN_RECORDS, hint: ["value"] },
+  { patterns: IN_COMMANDS, hint: ["-", '"', "env ", "arg ", "set"] },
+  { patterns: IN_SETTINGS, hint: NAME_HINT },
+];
+
 const OPENING_QUOTE =
-  /(?:[bruf@]|(?<=": ?)\r?\n[ \t]{1,40}|\[\s{0,40}|[A-Za-z_.:[\]]{0,30}(?:Str|String|from|Secret|\]byte|GetBytes)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;)/y;
-const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」" };
+  /(?:[brufN@]|(?<=(?:":|=) ?)\r?\n[ \t]{1,40}|\[\s{0,40}|[A-Za-z_.:[\]]{0,30}(?:Str|String|from|Secret|\]byte|GetBytes)\()?(\\{0,7}(?:"""|["'`“‘「])|&quot;|(?<=;\w{3,8}=)\{)/y;
+const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」", "{": "}" };
 const BLOCK_SCALAR = /[|>][+-]?\r?\n[ \t]+/y;
 /** Ends at white space, a quote, an escaped line break, a closing tag or the next name=value pair. */
 const BARE_VALUE =
   /[^]*?(?=[\s"'`，。；、）]|\\+["']|\\r\\n|\\n(?:[\w .-]{0,40}[=:"\\]|$)|<\/|\]\]>|%26\w{1,40}%3D|[;&,][\w .-]{1,40}[=:]|$)/y;
 /** In a line of an env file, everything up to white space is the value. */
 const ENV_VALUE = /\S*/y;
-const FURTHER_WORDS = /(?: [A-Za-z\d-]{1,30}){2,23}(?=[ \t]*\r?$)/my;
+const FURTHER_WORDS = /(?:(?: [A-Za-z\d-]{1,30}){2,23}| [A-Za-z]{0,20}\d{1,6}[!@$%^&*]{0,3})(?=[ \t]*\r?$)/my;
 
 const ENV_LOOKUP = /^(?:process|os|env|config|settings)\.|^[\w.]+[([]["')]/;
 
 export function readAssignments(text: string): Labelled[] {
   const values: Labelled[] = [];
-  for (const syntax of SYNTAXES) {
+  for (const syntax of hintedIn(text, SYNTAXES).flatMap(({ patterns }) => patterns)) {
     syntax.lastIndex = 0;
     for (let match = syntax.exec(text); match; match = syntax.exec(text)) {
       const label = classifyName(match[1] ?? "");
@@ -65,7 +89,7 @@ export function readAssignments(text: string): Labelled[] {
 
 /** Right after a user's name, "pass" has only one meaning. */
 function inContext(name: SecretName, match: RegExpExecArray): SecretName {
-  const followsUser = /\buser(?:name)?["']? ?[:=]/i.test(textBefore(match, 80));
+  const followsUser = /\b(?:user(?:name)?|login)["']? ?[:=]/i.test(textBefore(match, 80));
   return name.kind === "password" && followsUser ? { ...name, ambiguous: false } : name;
 }
 

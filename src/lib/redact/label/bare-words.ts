@@ -1,6 +1,7 @@
 // Without quotes, only its shape and its surroundings tell a literal from a variable, a type or a sentence.
 
-import { looksInvented, looksRandom, namesASecret } from "../values.ts";
+import { looksInvented, looksRandom } from "../shapes.ts";
+import { namesASecret } from "../values.ts";
 
 /** One unquoted word after a secret's name. */
 export interface BareWord {
@@ -14,9 +15,9 @@ export interface BareWord {
 
 const KEYWORD = /^(?:(?:await|new|typeof|function|async|yield|lambda|require|import|void)$|(?:null|true|false)[,;)])/;
 const TYPE =
-  /^(?:(?:[A-Z][a-z]+)*(?:Buffer|Bytes|String|Str|Array|Object|Like|Type|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32)\b/;
+  /^(?:(?:[a-z\d]+\.)?(?:[A-Z][A-Za-z\d]*)?(?:Buffer|Bytes|String|Str|Array|Object|Like|Types?|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32)\b/;
 const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
-const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([<>\])&*+-]*)?$/;
+const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([{<>\])&*+-]*)?$/;
 const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
 const NAMED_FOR_ITS_USE = /^_*(?:password|passwd|secret|token|key)_[a-z_]+$/;
@@ -32,9 +33,9 @@ export function isCodeOrProse(bare: BareWord): boolean {
   return !looksInvented(word) && (isOperand(bare) || isInSentence(bare));
 }
 
-/** `"passwd:dir"` or `secret:read` */
-function isPartOfName({ lead, word }: BareWord): boolean {
-  return /\w:$/.test(lead) && /^[a-z-]{1,6}$/.test(word);
+/** `"passwd:dir"`, `secret:read` or `arn:…:secret:billing` */
+function isPartOfName({ before, lead, word }: BareWord): boolean {
+  return /\w:$/.test(lead) && (/^[a-z-]{1,6}$/.test(word) || /:\S*:\S*[^\d\s]?:$(?<!\.\w+:\d+:)/.test(before));
 }
 
 /** A list, an object, a path, a regular expression, the start of a block or a bit flag. */

@@ -14,7 +14,7 @@ const MAX_HEADER_LENGTH = 2000;
 interface Table {
   separator: RegExp;
   names: (SecretName | undefined)[];
-  /** Lists of names in code resemble a header. A rule under it, or CSV's lack of spaces, settles the doubt. */
+  /** Lists of names in code resemble a header. A rule under it, CSV's lack of spaces or a column of users settles the doubt. */
   isCertain: boolean;
 }
 
@@ -51,7 +51,8 @@ function tableHeadedBy(line: Line, text: string): Table | undefined {
     // A list in code ends in its separator; only bars also frame a row.
     if (headings.at(-1) === "" && separator !== SEPARATORS[0]) continue;
     const names = headings.map((heading) => heading.split(" ").length > 3 ? undefined : classifyName(heading));
-    if (names.some(Boolean)) return { separator, names, isCertain: !/^\s|[,;] |[|│]| {2}/.test(line.text) };
+    const isCertain = !/^\s|[,;] |[|│]| {2}/.test(line.text) || /^[A-Z].* {2}(?:User|USER|Login)/.test(line.text);
+    if (names.some(Boolean)) return { separator, names, isCertain };
   }
 }
 

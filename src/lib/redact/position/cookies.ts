@@ -11,6 +11,7 @@ const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i;
 const SESSION_NAME = /sess|sid|auth|token/i;
 
 export function findCookies(text: string): Span[] {
+  if (!text.includes("=")) return [];
   return allMatches(COOKIE_LIST, text).flatMap(({ 0: header, 1: list = "", index }) =>
     allMatches(PAIR, list).flatMap(({ 0: pair, 1: name = "", 2: value = "", index: offset }): Span[] => {
       const isSecret = SESSION_NAME.test(name) ? isLiteral(value) : !ATTRIBUTE.test(name) && isGenerated(value);
