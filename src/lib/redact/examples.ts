@@ -6,7 +6,7 @@ import type { Range, Span } from "./spans.ts";
 
 /** A doc comment, a docstring or a section of POD. Each also matches when it never ends, to keep time linear. */
 const DOCUMENTATION =
-  /^[ \t]{0,40}\/\*\*\r?\n[^]*?(?:(\*\/)|(?![^]))|(?<=:\r?\n[ \t]{1,40}r?)"""[^]*?(?:(""")|(?![^]))|^=head\d [^]*?(?:(^=cut)|(?![^]))/gm;
+  /^[ \t]{0,40}\/\*\*\r?\n[^]*?(?:(\*\/)|(?![^]))|"""(?<=(?::\r?\n\s{1,40}|(?<![^])(?:#.{0,200}\r?\n|\r?\n){0,30})r?""")[^]*?(?:(""")|(?![^]))|^=head\d [^]*?(?:(^=cut)|(?![^]))/gm;
 const START_OF_EXAMPLE = /\bexamples?\b|\be\.g\.|>>>|```|SYNOPSIS|::$/im;
 
 /** Within an example only a value that could well be real counts: a long random one, or a strong password. */

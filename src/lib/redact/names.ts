@@ -31,7 +31,7 @@ const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
   [/(?:mnemonic(?: phrase)?|(?:seed|recovery|backup|secret) (?:phrase|words)|wallet seed|助记词)$/, "secret", "phrase"],
   [/priv(?:ate)? ?key$|client key$|私钥$/, "private key"],
   [/(?:api|access|app|secret|account|subscription|licen[sc]e|auth|service|admin) ?keys?$|[密秘]钥$/, "api key"],
-  [/(?:secret|(?:signing|encryption|master|hmac|jwt|session|shared|aes|unseal|recovery) ?key)$/, "secret"],
+  [/(?:secret(?: string)?|(?:signing|encryption|master|hmac|jwt|session|shared|aes|unseal|recovery) ?key)$/, "secret"],
   [/(?:access|auth|api|refresh|bearer|bot|session|private|security|github|npm|vault) ?tokens?$|令牌$/, "token"],
   [/token$|(?:^| )(?:auth|pat|jwt|amz signature)$|sess(?:ion)? ?id$/, "token", "ambiguous"],
   [
@@ -42,13 +42,13 @@ const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
 ];
 
 const HARMLESS_KEYS =
-  /\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|request|change|lock|page|pagination|starting|next(?: \w+)?|continuation|object|s 3|row|site|host|gpg|hash|dedupe?|lookup|index|registry|project|issue) (?:key|token)$/;
+  /\b(?:public(?: key)?|pub|publishable|cache|primary|foreign|sort|partition|idempotency|request|change|lock|page|pagination|starting|next(?: \w+)?|continuation|object|s 3|row|site|host|gpg|hash|dedupe?|lookup|index|registry|project|issue) (?:key|token)s?$/;
 /** A switch or an action, whatever it is about. */
 const VERB = /^(?:is|has|use|show|hide|no|allow|forgot|reset|generate) |^oldpwd$/;
 
 /** Endings that say which copy or encoding of the secret this is. */
 const QUALIFIERS =
-  /(?: (?:\d+|v|prod|production|dev|test|staging|live|old|new|value|string|data|base|b|hex|plain|raw|confirmation)){1,3}$/;
+  /(?: (?:\d+|v|prod|production|dev|test|staging|live|old|new|value|data|base|b|hex|plain|raw|confirmation)){1,3}$/;
 
 /** `TOKEN_GITEA` says whose secret it is, and `TOKEN_URL` something about one. */
 const LEADING_LABEL = /^(?:[a-z]+ )?(?:password|secret|token|api ?key) (?:for )?[a-z]+$/;
@@ -72,6 +72,6 @@ export function classifyName(name: string): SecretName | undefined {
   const [, kind, doubt] = entry;
   const ambiguous = doubt !== undefined && !/[A-Z]_(?:PASS|TOKEN)$/.test(name);
   const isGeneric = /^(?:key|secrets|credentials?|creds|salt|signing)$/.test(words);
-  const isIssued = /(?:token|api ?key|(?:private|access|service) key)s?$/.test(words);
+  const isIssued = /(?:token|api ?key|(?:private|access|service|app|auth|client) key)s?$/.test(words);
   return { kind, ambiguous, isPhrase: doubt === "phrase", isGeneric, isIssued };
 }

@@ -8,15 +8,15 @@ import { LONG_WORD, looksLikeKey, looksLikePassword, looksLikeStrongPassword, lo
 import { isPlaceholder } from "./values.ts";
 
 const PASSWORD =
-  /pass(?:word|wd|wort|phrase|e?\b)|\bpwd?\b|\b(?:creds|credentials|login:|secret \d|AUTH )|contraseña|senha|密[码碼]|口令|パスワード|비밀번호|пароль/i;
+  /pass(?:word|wd|wort|phrase| ?[:=])|de passe|\bpwd?\b|\b(?:creds|credentials|login:|secret \d|AUTH )|contraseña|senha|密[码碼]|口令|パスワード|비밀번호|пароль/i;
 const PASSWORD_FOLLOWS = /^["'`]? as (?:the|my|its|your) pass|^["'`]? ?[|>] [^\n]{0,40}(?:pass|secret|base64|-stdin)/;
 const LOGIN =
-  /(?<![a-z])(?:pass|pwd|secret|auth|cred|log ?[io]n|sign ?in|user|admin|root|account|connect\b|(?:en|de)crypt|net use)|@[\w.-]+:|[账帐][号户]|用户|登录/i;
+  /(?<![a-z])(?:passw|pwd|secret|auth|cred|log ?[io]n|sign ?in|ssh |user|admin|root|account|connect\b|(?:en|de)crypt|net use)|@[\w.-]+:|[账帐][号户]|用户|登录/i;
 /** A command that names a user, as far as the flag for the password. */
 const LOGIN_FLAGS = / (?:-[uU] ?|--user(?:name)?[ =]|\/u:)\S[^\n|;&]* (?:-[pPw] +|\/p:)["']?$/;
 /** A call that logs in, as far as an argument after its first, or one that hashes a password. */
 const LOGIN_CALL =
-  /(?:connect|login|auth|bind|user|begin|open|load|client|redis)\w{0,20}\([^()\n]{1,100}, ?["']$|crypt\.\w{1,20}\(b?["']$/i;
+  /(?:connect|login|auth|bind|user|begin|open|load\b|client|redis)\w{0,20}\([^()\n]{1,100}, ?["']$|crypt\.\w{1,20}\(b?["']$/i;
 
 const OF_A_SECRET =
   /^(?:(?:api|auth|access)?(?:key|token)s?|secrets?|pass(?:word|wd)?|auth|authorization|bearer|creds|credentials?|login|wallet|accounts|rand|t?otp|cipher|encrypt|appid|webhook)$|[密秘私][钥鑰]|令牌/;
@@ -25,8 +25,9 @@ const OF_SOMETHING_ELSE =
 
 /** Many keys are, and so are all digests and UUIDs. */
 const OF_ONE_CASE = /^(?:(?:0x)?[a-f\d]{32,128}|[a-z\d]{20,64}|[A-Z2-7]{16,64}|[a-f\d]{8}-[a-f\d-]{27})$/;
-/** The key of a map, or where something happened. */
-const BEFORE_A_DIGEST = /(?:(?<!\w ?)key["']?\s*[:=]|\b(?:in|at|by|of|on|for|from|since|user|account))\s*["'`]?$/i;
+/** The key of a map, something about a key, or where something happened. */
+const BEFORE_A_DIGEST =
+  /(?:(?<!\w ?)key["']?\s*[:=]|_key_\w+|\b(?:in|at|by|of|on|for|from|since|user|account))\s*["'`]?$/i;
 const CLIENT_CALL = /client[^()\n]{0,30}\([^()\n]*["']$/i;
 
 export const NEARBY_RULES: readonly Rule[] = [
@@ -57,7 +58,7 @@ function isUsedAsPassword(word: string, match: RegExpExecArray): boolean {
 
 function isUsedAsKey(word: string, match: RegExpExecArray): boolean {
   const isDigest = OF_ONE_CASE.test(word) && /[a-z]/i.test(word) && looksRandom(word);
-  if (!(isDigest || looksLikeKey(word)) || isEncodedSentence(word)) return false;
+  if (!(isDigest || looksLikeKey(word)) || /abcdef/i.test(word)) return false;
   const before = lastLines(textBefore(match, 80));
   const words = wordsOf(before);
   // The last word that says what follows decides.
@@ -69,14 +70,11 @@ function isUsedAsKey(word: string, match: RegExpExecArray): boolean {
   return words.length - last <= 4 && !startsRow && !BEFORE_A_DIGEST.test(before);
 }
 
-/** Longer than ids are, and not a line of encoded data. */
+/** Longer than ids are, and neither a shuffled alphabet nor encoded data. */
 function standsAlone(word: string, match: RegExpExecArray): boolean {
   const neighbours = `${textBefore(match, 60)} ${textAfter(match, 60)}`;
-  return /^[\w.~-]{32,256}$/.test(word) && /[A-Za-z\d]{30}/.test(word) && !/[\w+/]{32}/.test(neighbours);
-}
-
-function isEncodedSentence(word: string): boolean {
-  return /^[!-~]+ [ -~]+$/.test(Buffer.from(word, "base64").toString());
+  const isData = /[\w+/]{32}/.test(neighbours) || /^[ -~\s]+$/.test(Buffer.from(word, "base64").toString());
+  return /^(?=.*[A-Za-z\d]{30})[\w.~-]{32,256}$/.test(word) && new Set(word).size < word.length && !isData;
 }
 
 /** This line, and the last one before it that is not empty. */

@@ -9,7 +9,14 @@ export const LONG_WORD = /[\w+/-]{16}/;
 const UNPRONOUNCEABLE = /^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvz][^aeiouysz]|[^aeiou]x|[^aeioubdn]j/;
 /** Names that end in a number, as passwords do. */
 const STANDARD =
-  /^(?:rfc|iso)|(?:sha|utf|base|int|char|float|aes|rsa|pkcs|win|arm|crypt|x|ed)#?(?:1[26]|32|64|256|384|51?[02]|25519)/i;
+  /^(?:rfc|iso|issue|bug)|(?:sha|utf|base|int|char|float|aes|rsa|pkcs|win|arm|crypt|atomic[ui]|x|ed)[#-]?(?:1[26]|32|64|256|384|51?[02]|25519)(?![\d!@#%])/i;
+/** How people make a password of words. */
+const HABITS = [
+  /^[A-Za-z][^_-]*\d\d[!@#$%^&*]*$/, // summer2026
+  /^[A-Za-z](?=[^_-]*$).*(?:\d[!@#$%^&*]|[!@#%^&*].*\d)/, // summer@7
+  /^[A-Z][a-z]*\d[a-z]+\d[^_-]*$/, // Tr0ub4dor
+  /^(?=.*\d\d)[A-Z][a-z]+\d*(?:-[A-Za-z]+\d*)+$|^(?:[A-Za-z]+-){2,}\d{2,4}$/, // Cobalt77-river, plum-orbit-55
+];
 
 /** The parts of a name, in lower case. */
 export function wordsOf(text: string): string[] {
@@ -28,7 +35,7 @@ export function looksRandom(value: string): boolean {
 export function looksLikeKey(word: string): boolean {
   const { length, changes, readable, lone } = measure(word);
   return changes > length * 0.25 && readable < length * 0.55 && lone >= 2 &&
-    /[g-z]\d*[A-Z]/.test(word) && !/abcdef|^0x/i.test(word);
+    /[g-z]\d*[A-Z]/.test(word) && !word.startsWith("0x");
 }
 
 /** Counts letters and digits, the changes among them that no separator marks, the letters in words, and lone ones. */
@@ -48,14 +55,12 @@ export function looksInvented(value: string): boolean {
   return /\d|[A-Za-z][!@#$%^&*+]/.test(value) || looksRandom(value);
 }
 
-/** A word with a number after it or digits for letters, or words and a number. Not a digest or Uint32Array. */
+/** Not a digest, a part of a URL, or a name such as Uint32Array. */
 export function looksLikePassword(word: string): boolean {
-  if (
-    STANDARD.test(word) || /%[23][\dA-F]/.test(word) || !/^[\w!@#$%^&*+?~-]{8,40}$/.test(word) || !/[g-z]/.test(word)
-  ) return false;
-  return looksLikeStrongPassword(word) || looksLikeKey(word) ||
-    /^[A-Z][a-z]+\d*(?:-[A-Za-z]+\d*)+$(?<=\d\d.*)|^(?:[A-Za-z]+-){2,}\d{2,4}$/.test(word) ||
-    (/^[A-Za-z][^_-]*$/.test(word) && /\d\d[!@#$%^&*]*$|\d[!@#$%^&*]|[!@#%^&*].*\d|^[A-Z][a-z]*\d[a-z]+\d/.test(word));
+  if (!/^(?=.*[g-z])[\w!@#$%^&*+?~-]{8,40}$/.test(word) || /%[23][\dA-F]/.test(word) || STANDARD.test(word)) {
+    return false;
+  }
+  return looksLikeStrongPassword(word) || looksLikeKey(word) || HABITS.some((habit) => habit.test(word));
 }
 
 /** Unrelated words strung together, as password managers suggest. */
@@ -66,5 +71,5 @@ export function looksLikePassphrase(word: string): boolean {
 /** As a password policy wants it: both cases, a digit and a symbol. Not an address, an escape, a variable or a sum. */
 export function looksLikeStrongPassword(word: string): boolean {
   return /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&*])[A-Za-z\d][\w!@#$%^&*+?~-]{7,39}$/.test(word) &&
-    !/_\w*_|^[A-Za-z]+\d[A-Z][a-z]\w*\$[A-Za-z]*$|\$\d$/.test(word);
+    !/\*\*\d|_\w*[_*]|^[A-Za-z]+\d[A-Z][a-z]\w*\$[A-Za-z]*$|\$\d$/.test(word);
 }

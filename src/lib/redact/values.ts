@@ -13,9 +13,11 @@ import {
 const STAND_INS = [
   /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
   /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\{[a-z_]\w*(?:\.\w|\}[-:/_])|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
-  /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|%[sdvq]|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*(?:['\\].*)?)$/,
+  /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|(?:%[sdvq]\W?)+|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*(?:['\\].*)?)$/,
   /x{5}|X{5}|^[xX]+$|^[a-z]?([a-z])\1{5,}$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
+  /^[a-z]{4,}\/[\w-]+\/[a-z]{4,}\//, // a cloud resource
+  /^(?:my|some|new|fake|test)(?:-[a-z]+-)?(?:pass(?:word)?|pw|secret|token|key)$/,
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
   /^0x[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$/, // a constant
   /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
@@ -40,7 +42,7 @@ const EMPTY_WORDS = wordSet(
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
   number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
-  foo bar baz sample mytoken mykey mysecret mypassword mypass hash hashed encrypted plain passwort`,
+  foo bar baz test sample hash hashed encrypted plain passwort`,
 );
 
 const SENTENCE_WORDS = wordSet(
@@ -49,7 +51,7 @@ const SENTENCE_WORDS = wordSet(
 );
 
 export function isPlaceholder(value: string): boolean {
-  const sample = value.slice(0, SAMPLE_LENGTH);
+  const sample = value.slice(0, SAMPLE_LENGTH).replace(/(?:\\{1,2}[rn]){1,2}$/, "");
   if (STAND_INS.some((pattern) => pattern.test(sample))) return true;
   if (!/^[\w ./:%-]+$/.test(sample)) return false;
   const words = wordsOf(sample.replace(/%[23][\dA-F]/g, " "));
@@ -87,7 +89,7 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   if (kind === "password") {
     return ambiguous
       ? /^\S{4,}$/.test(sample) && (looksInvented(sample) || looksLikePassphrase(sample))
-      : !/^(?:.?.?|\d{3})$/.test(sample);
+      : sample.length > 3;
   }
   if (/^https?:\/\/|^-----/.test(sample)) return false;
   if (ambiguous && DIGEST_OR_UUID.test(sample)) return !isGeneric;

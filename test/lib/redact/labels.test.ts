@@ -115,6 +115,12 @@ import { OAuth2Token＄Outbound } from "./oauth2token.js";
 xmlSecKeyPtr xmlSecNssAppPkcs12Load(void);
 const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 "id": "«a40»"
+username, password = split
+user_pass = '%s:%s' % (user, word)
+self.assertEqual(e.first, e.pw_passwd)⏎self.assertEqual(e.second, e.pw_uid)
+--secret=projects/shop/secrets/billing/versions/2
+:param password: When ´True´, show stars.
+arguments to pass to the fortran77 compiler
 `;
 
 test("leaves these alone", () => {

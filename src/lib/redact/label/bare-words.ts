@@ -20,7 +20,7 @@ const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$
 const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([{<>\])&*+-]*)?$/;
 const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
-const NAMED_FOR_ITS_USE = /^_*(?:password|passwd|secret|token|key)_[a-z_]+$/;
+const NAMED_FOR_ITS_USE = /^_*(?:password|passwd|secret|(?:[a-z]+_)?(?:token|key))_[a-z_]+$/;
 const TEST_REPORT = /^\s*PASS:?\s+$/;
 const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
 
@@ -59,9 +59,10 @@ function isExpression(bare: BareWord): boolean {
   return isSnakeCase || /::\w+\(/.test(word) || !(looksRandom(word) && /[A-Za-z]\d/.test(head));
 }
 
-/** `const password = input2` */
+/** `const password = input2` or `user, password = pair` */
 function isVariable({ before, lead, word }: BareWord): boolean {
-  return DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1)) && /^[\w$]{1,19}$/.test(word);
+  const isUnpacked = /(?:^|\n)[ \t]*(?:\w+, )+$/.test(before) && lead.endsWith(" = ");
+  return (isUnpacked || DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1))) && /^[\w$]{1,19}$/.test(word);
 }
 
 /** `user_password = index_info`, or a name in a sum. */
@@ -82,8 +83,11 @@ function isOperand({ word, after }: BareWord): boolean {
 
 /** A sentence carries on from the word, which is neither a flag's argument nor one of a row of pairs. */
 function isInSentence({ before, lead, word, after }: BareWord): boolean {
-  if (lead.startsWith("-") && (/\b(?:the|and|or|a) $/.test(before) || /^(?:option|flag|argument)s?$/.test(word))) {
+  if (
+    lead.startsWith("-") &&
+    (/\b(?:the|and|or|a) $/.test(before) || /^(?:option|flag|argument|require|need)s?$/.test(word))
+  ) {
     return true;
   }
-  return /^ [A-Za-z]/.test(after) && !/^--|\w=$/.test(lead);
+  return /^ [A-Za-z`]/.test(after) && !/^--|\w=$/.test(lead);
 }

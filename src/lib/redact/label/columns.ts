@@ -7,7 +7,7 @@ import { type Labelled, type Line, linesOf, valueIn } from "./labelled.ts";
 
 /** A quoted cell is matched whole, so that a separator inside it is passed over. */
 const SEPARATORS = [/\\\||([|│])/g, /(\t)/g, /"[^"]*"|(,)/g, /"[^"]*"|(;)/g, /(?<=\S)( {2,})/g];
-const HEADING = /^(?:[*_]{0,2}[\p{L}#][\p{L}\d _.#/()-]{0,40}\*{0,2})?$/u;
+const HEADING = /^(?:#\w*|[*_]{0,2}\p{L}[\p{L}\d _.#/-]{0,40}(?: ?\([^()]{1,30}\))?\*{0,2})?$/u;
 const RULE = /^[\s|+:=─┼├┤-]+$/;
 const MAX_HEADER_LENGTH = 2000;
 

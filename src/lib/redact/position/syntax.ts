@@ -25,7 +25,7 @@ const URLS: Rule[] = [
   {
     kind: "password", // scheme://user:password@host; the last @ counts, as people forget to escape theirs
     hint: ["@"],
-    pattern: /:\\?\/\\?\/[^\s:/"'<>]{0,128}:(?!\d{1,5}[/?])([^\s/"'`]{1,256}|[^\s@"'`]{1,128})(?=@[\w[${/])/g,
+    pattern: /:\\?\/\\?\/[^\s:/"'<>]{0,128}:(?!\d{1,5}[/?,])([^\s/"'`]{1,256}|[^\s@"'`]{1,128})(?=@[\w[${/])/g,
     accept: (value, match) => value.length >= 3 && (isLiteral(value) && !isExampleLogin(value, match)),
   },
   { kind: "token", hint: ["@"], pattern: /https?:\/\/([\w-]{20,256})(?=(?::x-oauth-basic|:)?@)/g, accept: isGenerated },
