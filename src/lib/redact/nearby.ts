@@ -59,11 +59,14 @@ function isUsedAsPassword(word: string, match: RegExpExecArray): boolean {
 function isUsedAsKey(word: string, match: RegExpExecArray): boolean {
   const isDigest = OF_ONE_CASE.test(word) && /[a-z]/i.test(word) && looksRandom(word);
   if (!(isDigest || looksLikeKey(word)) || /abcdef/i.test(word)) return false;
+  // A sentence in base64 is no key, and any other text in it is one only if it is called so.
+  const decoded = Buffer.from(word, "base64").toString();
+  if (/^[!-~]+ [ -~]+$/.test(decoded)) return false;
   const before = lastLines(textBefore(match, 80));
   const words = wordsOf(before);
   // The last word that says what follows decides.
   const last = words.findLastIndex((one) => OF_A_SECRET.test(one) || OF_SOMETHING_ELSE.test(one));
-  if (last < 0) return isDigest ? CLIENT_CALL.test(before) : standsAlone(word, match);
+  if (last < 0) return isDigest ? CLIENT_CALL.test(before) : standsAlone(word, match) && !/^[ -~\s]+$/.test(decoded);
   if (!OF_A_SECRET.test(words[last] ?? "") || isHarmless(words.slice(0, last + 1).join(" "))) return false;
   if (!isDigest) return true;
   const startsRow = before.endsWith("\n") && /^[ \t]/.test(textAfter(match, 1));
@@ -73,7 +76,7 @@ function isUsedAsKey(word: string, match: RegExpExecArray): boolean {
 /** Longer than ids are, and neither a shuffled alphabet nor encoded data. */
 function standsAlone(word: string, match: RegExpExecArray): boolean {
   const neighbours = `${textBefore(match, 60)} ${textAfter(match, 60)}`;
-  const isData = /[\w+/]{32}/.test(neighbours) || /^[ -~\s]+$/.test(Buffer.from(word, "base64").toString());
+  const isData = /[\w+/]{32}/.test(neighbours);
   return /^(?=.*[A-Za-z\d]{30})[\w.~-]{32,256}$/.test(word) && new Set(word).size < word.length && !isData;
 }
 

@@ -9,7 +9,7 @@ export const LONG_WORD = /[\w+/-]{16}/;
 const UNPRONOUNCEABLE = /^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvz][^aeiouysz]|[^aeiou]x|[^aeioubdn]j/;
 /** Names that end in a number, as passwords do. */
 const STANDARD =
-  /^(?:rfc|iso|issue|bug)|(?:sha|utf|base|int|char|float|aes|rsa|pkcs|win|arm|crypt|atomic[ui]|x|ed)[#-]?(?:1[26]|32|64|256|384|51?[02]|25519)(?![\d!@#%])/i;
+  /^(?:rfc|iso|issue|bug)|(?:sha|utf|base|int|char|float|aes|rsa|pkcs|win|arm|crypt|atomic[ui]|x|ed)[#-]?(?:1[26]|32|64|256|384|509|51[02]|25519)(?![\d!@#%])/i;
 /** How people make a password of words. */
 const HABITS = [
   /^[A-Za-z][^_-]*\d\d[!@#$%^&*]*$/, // summer2026

@@ -15,9 +15,10 @@ const STAND_INS = [
   /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\{[a-z_]\w*(?:\.\w|\}[-:/_])|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
   /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|(?:%[sdvq]\W?)+|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*(?:['\\].*)?)$/,
   /x{5}|X{5}|^[xX]+$|^[a-z]?([a-z])\1{5,}$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
-  /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^ENC[([]/,
+  /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^urn:|^ENC[([]/,
   /^[a-z]{4,}\/[\w-]+\/[a-z]{4,}\//, // a cloud resource
-  /^(?:my|some|new|fake|test)(?:-[a-z]+-)?(?:pass(?:word)?|pw|secret|token|key)$/,
+  /^(?:my|some|new|fake|test|proxy|nota)(?:-[a-z]+-)?(?:pass(?:word)?|pw|secret|token|key)$|^your[a-z]*$/i,
+  /^[a-z]{2,10}[_-]$|\[\^|\\[sdw][\]+*]/, // a key's prefix, or a pattern
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
   /^0x[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$/, // a constant
   /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
@@ -42,7 +43,7 @@ const EMPTY_WORDS = wordSet(
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
   number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
-  foo bar baz test sample hash hashed encrypted plain passwort`,
+  foo bar baz test sample define undef private public hash hashed encrypted plain passwort`,
 );
 
 const SENTENCE_WORDS = wordSet(
@@ -63,7 +64,7 @@ export function isPlaceholder(value: string): boolean {
 function isSentence(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (/^[\u3000-\u9fff]{2}/.test(sample) && !/\w{5}/.test(sample)) return true;
-  return sample.includes(" ") && sample.toLowerCase().split(/[\s,.:]+/).some((word) => SENTENCE_WORDS.has(word));
+  return sample.toLowerCase().split(sample.includes(" ") ? /[\s,.:]+/ : " ").some((word) => SENTENCE_WORDS.has(word));
 }
 
 export function isGenerated(value: string): boolean {
@@ -88,7 +89,7 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (kind === "password") {
     return ambiguous
-      ? /^\S{4,}$/.test(sample) && (looksInvented(sample) || looksLikePassphrase(sample))
+      ? /^\S{4,}$/.test(sample) && (looksInvented(sample.replace(/\+|%[\dA-F]{2}/g, "")) || looksLikePassphrase(sample))
       : sample.length > 3;
   }
   if (/^https?:\/\/|^-----/.test(sample)) return false;
@@ -104,9 +105,9 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   return sample.length >= 6 && !namesASecret(sample);
 }
 
-/** Such as OPENAI_API_KEY, x-api-key or userPassword: where the secret is kept, not what it is. */
+/** Such as OPENAI_API_KEY, x-api-key or SecretVolume: where the secret is kept, not what it is. But not SuperSecret. */
 export function namesASecret(value: string): boolean {
-  return /^[\w.$-]+$/.test(value) && !looksRandom(value) && !/\d$/.test(value) &&
-    /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z][_.][a-z]/.test(value) &&
-    (/password$/i.test(value) || classifyName(value) !== undefined);
+  if (!/^[\w.$-]+$/.test(value) || looksRandom(value) || /\d$|super|very|top_?secret/i.test(value)) return false;
+  const isCode = /[A-Z]_[A-Z]|[a-z][A-Z]|^x-|^_|[a-z][_.][a-z]/.test(value);
+  return isCode && (/[pP]assword$|^(?:V\d\w*)?Secret[A-Z]/.test(value) || classifyName(value) !== undefined);
 }

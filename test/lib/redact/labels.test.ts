@@ -61,6 +61,8 @@ test("a label beats a value that looks like code or a sentence", () => {
   const phrase = "you will enter this use key secret that can please have all";
   const cases = {
     "DB_PASSWORD='$unsetBlvd'": "DB_PASSWORD='[REDACTED:password]'",
+    'secret: "mySuperSecretKey"': 'secret: "[REDACTED:secret]"',
+    "POSTGRES_PASSWORD=postgres": "POSTGRES_PASSWORD=[REDACTED:password]",
     "password: secret1": "password: [REDACTED:password]",
     "password: Kestrel(77)x": "password: [REDACTED:password]",
     "账号 root / Lq7#mVx29a": "账号 root / [REDACTED:password]",
@@ -115,6 +117,13 @@ import { OAuth2Token＄Outbound } from "./oauth2token.js";
 xmlSecKeyPtr xmlSecNssAppPkcs12Load(void);
 const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 "id": "«a40»"
+apiVersion: rbac.authorization.k8s.io/v1beta1
+'secret': 'V1SecretVolumeSource',
+oauth2_client_secret: OAuth2 client secret to use.
+--client-secret=CLIENT-SECRET
+Cannot specify --password with an empty name.
+SUBJECT_TOKEN = 'urn:ietf:params:oauth:token-type:jwt2'
+"@inquirer/password": "4.0.1(@types/node@22.1.0)"
 username, password = split
 user_pass = '%s:%s' % (user, word)
 self.assertEqual(e.first, e.pw_passwd)⏎self.assertEqual(e.second, e.pw_uid)

@@ -45,7 +45,7 @@ const IN_COMMANDS = [
 
 const IN_SETTINGS = [
   // name=value, "name": value, ['name'] => value, **name**: value, name <- "value", "name" to "value"
-  /(?<![\w.-])([\w.-]{2,80}|contraseña|パスワード|비밀번호|[Пп]ароль)(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|(?:[:?]|\|\|)=|(?:===?|<-|(?<= )->|(?<=" )to)(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
+  /(?<![\w.-]|["']@[\w-]{1,40}\/)([\w.-]{2,80}|contraseña|パスワード|비밀번호|[Пп]ароль)(?:\\{0,7}["'`]\]?|\*\*|&quot;)?[ \t]{0,40}(?:=>|(?:[:?]|\|\|)=|(?:===?|<-|(?<= )->|(?<=" )to)(?= ?["'])|=(?!=)|:(?!:)(?:\*\*(?= ))?|[：＝]|%3D)[ \t]{0,40}/g,
   // name value, alone on a line, as in redis.conf, netrc or a Gradle file
   /^[ \t]{0,40}([\w.-]{2,80})[ \t]{1,40}(?=(?:[^\s=:(]\S{2,200}|["'][^\n"']{1,200}["'];?)[ \t]{0,8}\r?$)/gm,
 ];
@@ -104,10 +104,14 @@ function literalAfter(text: string, match: RegExpExecArray, name: SecretName): R
   const literal = sample.slice(0, quotedEnd(sample, 0, quote));
   // In `"password=" + value` the quote closes a string instead of opening one.
   const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;)]|$))/.test(literal);
-  // A constant that only spells its own name, as in `#define TXT_kPSK "kPSK"`.
-  const isOwnName = wordsOf(match[1] ?? "").join("").endsWith(literal.toLowerCase());
-  if (closesString || isOwnName || !isSecretFor(name, literal, quote === "'")) return undefined;
+  if (closesString || spellsName(literal, match) || !isSecretFor(name, literal, quote === "'")) return undefined;
   return { start, end: quotedEnd(text, start, quote) };
+}
+
+/** As a constant or a usage line does: `TXT_kPSK = "kPSK"`, `--client-secret=CLIENT-SECRET`. */
+function spellsName(value: string, { 1: name = "" }: RegExpExecArray): boolean {
+  const [words, whole] = [wordsOf(value), wordsOf(name).join("")];
+  return words.length > 1 ? whole.includes(words.join("")) : whole.endsWith(value.toLowerCase());
 }
 
 /** Where the quote closes, or else where the line ends, since the text may be cut off. */
@@ -129,7 +133,7 @@ function bareValue(text: string, match: RegExpExecArray, name: SecretName): Rang
   const isEnvLine = /^[A-Z\d_]+=$/.test(match[0]) && /(?:^|\n)(?:export )?$/.test(before) && !/\\n/.test(sample);
   const word = wordAt(sample, 0, isEnvLine);
   const furtherWords = startsLine && matchAt(FURTHER_WORDS, sample, word.length)?.[0] || "";
-  if (!isSecretFor(name, word + furtherWords)) return undefined;
+  if (!isSecretFor(name, word + furtherWords) || spellsName(word, match)) return undefined;
   const after = sample.slice(word.length + furtherWords.length);
   if (match[1] === "PWD" && /^(?:\/|[A-Z]:[\\/])/.test(word)) return undefined;
   if (isEnvLine ? ENV_LOOKUP.test(word) : isCodeOrProse({ before, lead: match[0], word, after })) return undefined;

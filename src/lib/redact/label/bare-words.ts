@@ -15,7 +15,7 @@ export interface BareWord {
 
 const KEYWORD = /^(?:(?:await|new|typeof|function|async|yield|lambda|require|import|void)$|(?:null|true|false)[,;)])/;
 const TYPE =
-  /^(?:(?:[a-z\d]+\.)?(?:[A-Z][A-Za-z\d]*)?(?:Buffer|Bytes|String|Str|Array|Object|Like|Types?|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32)\b/;
+  /^(?:(?:[a-z\d]+\.)?(?:[A-Z][A-Za-z\d]*)?(?:Buffer|Bytes|String|Str|Array|Object|Like|Types?|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32|\w+&lt)\b/;
 const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
 const WHOLE_EXPRESSION = /^\w+\.\w+\(|^[\w$.?!:>#&*@-]+(?:[([<][\w$.,:?=([{<>\])&*+-]*)?$/;
 const DECLARATION =
@@ -40,7 +40,8 @@ function isPartOfName({ before, lead, word }: BareWord): boolean {
 
 /** A list, an object, a path, a regular expression, the start of a block or a bit flag. */
 function isBracketed(word: string): boolean {
-  return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)/.test(word) || (/^[[{(/]/.test(word) && !looksRandom(word));
+  return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)/.test(word) ||
+    (/^[[{(/]/.test(word) && !looksRandom(word));
 }
 
 /** `NAME=`, `--name=`, `<name>` or a query's `&name=`, after which no code can stand. */
@@ -73,7 +74,7 @@ function isAssignedName({ lead, word, after }: BareWord): boolean {
 
 /** `SECRET: PKCS-12 bag with keys` */
 function isStartOfSentence({ word, after }: BareWord): boolean {
-  return /^(?:[A-Z]{2,6}-?\d{1,4}|\d{1,3}-[A-Z]{2,6})$/.test(word) && /^ [a-z]{3}/.test(after);
+  return /^(?:[A-Z]{2,6}(?:-?\d{1,4}|[a-z]{1,6}\d)|\d{1,3}-[A-Z]{2,6})$/.test(word) && /^ [a-z]{3}/.test(after);
 }
 
 /** `password: hashed,` or `password = *given` */

@@ -88,7 +88,8 @@ const HEADERS: Rule[] = [
   {
     kind: "token",
     hint: ["authorization"],
-    pattern: /authorization[\\"'\]]{0,4} ?(?:[:=,]|=>)? {0,8}[\\"'`]{0,4}(?:[a-z-]{3,20} {1,8})?([\w+/.~=-]{8,})/gi,
+    pattern:
+      /authorization[\\"'\]]{0,4}(?: ?(?:[:=,]|=>)| (?=["']|bearer|basic)) {0,8}[\\"'`]{0,4}(?:[a-z-]{3,20} {1,8})?([\w+/.~=-]{8,})/gi,
     accept: (value, match) =>
       isGenerated(value) || (/(?:bearer|basic) /i.test(match[0]) && !isPlaceholder(value) && /:/.test(match[0])),
   },
