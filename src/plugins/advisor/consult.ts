@@ -1,5 +1,6 @@
 // `ask_advisor` from end to end: gather, record, approve, check again, send once.
 
+import { Door } from "../../core/door.ts";
 import type { Call } from "../../core/host.ts";
 import { PluginError } from "../../lib/errors.ts";
 import { approve } from "./approval.ts";
@@ -99,7 +100,9 @@ async function gather(request: Request, { settings }: Setup, call: Call): Promis
     ...(follow_up ? earlierExchange(follow_up.trim(), call) : []),
     ...fields.map(([title, text = ""]): Section => ({ role: "field", title, text })),
   ];
-  for (const piece of evidence) sections.push(await readEvidence(piece, call, settings.maxInputBytes));
+  if (evidence.length === 0) return sections;
+  const door = new Door({ workspace: call.workspace });
+  for (const piece of evidence) sections.push(await readEvidence(piece, call, settings.maxInputBytes, door));
   return sections;
 }
 
