@@ -20,6 +20,7 @@ const STAND_INS = [
   /^(?:my|some|new|fake|test|proxy|nota)(?:-[a-z]+-)?(?:pass(?:word)?|pw|secret|token|key)$|^your[a-z]*$/i,
   /^[a-z]{2,10}[_-]$|\[\^|\\[sdw][\]+*]/, // a key's prefix, or a pattern
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
+  /^\d{4}-\d\d-\d\d[T ]\d\d:/, // a time
   /^0x[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$/, // a constant
   /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path

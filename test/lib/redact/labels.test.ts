@@ -117,6 +117,7 @@ import { OAuth2Token＄Outbound } from "./oauth2token.js";
 xmlSecKeyPtr xmlSecNssAppPkcs12Load(void);
 const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 "id": "«a40»"
+"token_expiry": "2026-12-05T00:00:00Z"
 apiVersion: rbac.authorization.k8s.io/v1beta1
 'secret': 'V1SecretVolumeSource',
 oauth2_client_secret: OAuth2 client secret to use.

@@ -5,43 +5,43 @@ import { LONG_WORD, looksRandom } from "../shapes.ts";
 import type { Kind } from "../spans.ts";
 import { isPlaceholder } from "../values.ts";
 
-const API_KEYS = {
-  "DeepSeek, Alibaba Model Studio, OpenAI, Anthropic, OpenRouter, Moonshot": /sk-[\w-]{20,}/,
-  "Alibaba Cloud": /LTAI[A-Za-z\d]{12,}|STS\.[A-Za-z\d]{20,}/,
-  "Tencent Cloud, Volcengine": /AK(?:ID|LT)[A-Za-z\d]{28,}/,
-  "Baidu": /bce-v3\/ALTAK-[\w/-]{20,}/,
-  "Zhipu": /[a-f\d]{32}\.[A-Za-z\d]{16}\b/,
-  "AWS": /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b|ABSK[A-Za-z\d+/=]{60,}/,
-  "Google": /AIza[\w-]{30,}|GOCSPX-[\w-]{20,}/,
-  "Vercel": /vc[kpiar]_\w{20,}/,
-  "Stripe, Clerk, ElevenLabs": /[sr]k_(?:live|test)_\w{16,}|(?:whsec|sk)_[A-Za-z\d+/=]{24,}/,
-  "Groq, Replicate, Pinecone, LangSmith": /(?:gsk|r8|pcsk|lsv2)_\w{30,}/,
-  "xAI, Perplexity, NVIDIA, Tavily, Cerebras": /(?:xai|pplx|nvapi|tvly|csk)-[\w-]{28,}/,
-  "SendGrid, Brevo": /SG\.[\w-]{16,32}\.[\w-]{30,}|xkeysib-[\w-]{40,}/,
-  "Microsoft Entra": /[\w~.-]{3}\dQ~[\w~.-]{31,34}/,
-  "Airtable, Pulumi": /pat[A-Za-z\d]{14}\.[a-f\d]{64}|pul-[a-f\d]{40}/,
-  "Twilio, Mailgun, Mailchimp": /(?:SK|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/,
-  "Postman, New Relic, Linear, Supabase": /(?:PMAK-|NRAK-|lin_api_|sbp_|sb_secret_)[\w-]{24,}/,
-};
+const API_KEYS = [
+  /sk-[\w-]{20,}/, // DeepSeek, Alibaba Model Studio, OpenAI, Anthropic, OpenRouter, Moonshot
+  /LTAI[A-Za-z\d]{12,}|STS\.[A-Za-z\d]{20,}/, // Alibaba Cloud
+  /AK(?:ID|LT)[A-Za-z\d]{28,}/, // Tencent Cloud, Volcengine
+  /bce-v3\/ALTAK-[\w/-]{20,}/, // Baidu
+  /[a-f\d]{32}\.[A-Za-z\d]{16}\b/, // Zhipu
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b|ABSK[A-Za-z\d+/=]{60,}/, // AWS
+  /AIza[\w-]{30,}|GOCSPX-[\w-]{20,}/, // Google
+  /vc[kpiar]_\w{20,}/, // Vercel
+  /[sr]k_(?:live|test)_\w{16,}|(?:whsec|sk)_[A-Za-z\d+/=]{24,}/, // Stripe, Clerk, ElevenLabs
+  /(?:gsk|r8|pcsk|lsv2)_\w{30,}/, // Groq, Replicate, Pinecone, LangSmith
+  /(?:xai|pplx|nvapi|tvly|csk)-[\w-]{28,}/, // xAI, Perplexity, NVIDIA, Tavily, Cerebras
+  /SG\.[\w-]{16,32}\.[\w-]{30,}|xkeysib-[\w-]{40,}/, // SendGrid, Brevo
+  /[\w~.-]{3}\dQ~[\w~.-]{31,34}/, // Microsoft Entra
+  /pat[A-Za-z\d]{14}\.[a-f\d]{64}|pul-[a-f\d]{40}/, // Airtable, Pulumi
+  /(?:SK|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/, // Twilio, Mailgun, Mailchimp
+  /(?:PMAK-|NRAK-|lin_api_|sbp_|sb_secret_)[\w-]{24,}/, // Postman, New Relic, Linear, Supabase
+];
 
-const TOKENS = {
-  "JWT, JWE": /eyJ[\w-]{8,}\.[\w-]*\.[\w-]{8,}(?:\.[\w-]{8,}){0,2}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}/,
-  "GitHub": /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/,
-  "GitLab": /gl(?:pat|dt|rt|ptt|cbt|oas|ft)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/,
-  "Slack": /(?:xox[a-z]|xapp)-[A-Za-z\d-]{16,}/,
-  "npm, Hugging Face, Notion, RubyGems, Grafana": /(?:npm|hf|ntn|secret|rubygems|glsa|glc)_[A-Za-z\d]{30}[\w=]*/,
-  "PyPI, Docker Hub, Atlassian": /(?:pypi-AgE|dckr_pat_|ATATT3)[\w=-]{24,}/,
-  "Google OAuth": /ya29\.[\w.-]{20,}|1\/\/0[\w-]{30,}/,
-  "DigitalOcean, Shopify, Netlify, Figma": /(?:do[opr]_v1|shp(?:at|ss|ca|pa)|nfp|figd)_[\w-]{30,}/,
-  "Vault, Doppler, Sentry": /(?:hv[sbr]\.|dp\.(?:pt|st|sa)\.|sntry[su]_)[\w.+/=-]{24,}/,
-  "Databricks, Square, Tailscale": /dapi[a-f\d]{32}|(?:sq0(?:atp|csp)|tskey)-[\w-]{22,}/,
-  "Telegram": /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
-  "Discord": /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/,
-};
+const TOKENS = [
+  /eyJ[\w-]{8,}\.[\w-]*\.[\w-]{8,}(?:\.[\w-]{8,}){0,2}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}/, // JWT, JWE
+  /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/, // GitHub
+  /gl(?:pat|dt|rt|ptt|cbt|oas|ft)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/, // GitLab
+  /(?:xox[a-z]|xapp)-[A-Za-z\d-]{16,}/, // Slack
+  /(?:npm|hf|ntn|secret|rubygems|glsa|glc)_[A-Za-z\d]{30}[\w=]*/, // npm, Hugging Face, Notion, RubyGems, Grafana
+  /(?:pypi-AgE|dckr_pat_|ATATT3)[\w=-]{24,}/, // PyPI, Docker Hub, Atlassian
+  /ya29\.[\w.-]{20,}|1\/\/0[\w-]{30,}/, // Google OAuth
+  /(?:do[opr]_v1|shp(?:at|ss|ca|pa)|nfp|figd)_[\w-]{30,}/, // DigitalOcean, Shopify, Netlify, Figma
+  /(?:hv[sbr]\.|dp\.(?:pt|st|sa)\.|sntry[su]_)[\w.+/=-]{24,}/, // Vault, Doppler, Sentry
+  /dapi[a-f\d]{32}|(?:sq0(?:atp|csp)|tskey)-[\w-]{22,}/, // Databricks, Square, Tailscale
+  /(?:bot)?\d{8,10}:AA[\w-]{30,}/, // Telegram
+  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/, // Discord
+];
 
 /** One pattern for a whole table, since a pass over the text costs more than an alternative does. */
-function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
-  const alternatives = Object.values(formats).map((format) => format.source).join("|");
+function ruleFor(kind: Kind, formats: RegExp[]): Rule {
+  const alternatives = formats.map((format) => format.source).join("|");
   return {
     kind,
     hint: LONG_WORD,
@@ -55,7 +55,7 @@ function ruleFor(kind: Kind, formats: Record<string, RegExp>): Rule {
 export const VENDOR_RULES: readonly Rule[] = [
   ruleFor("api key", API_KEYS),
   ruleFor("token", TOKENS),
-  ruleFor("private key", { "age": /AGE-SECRET-KEY-1[A-Z\d]{50,}/ }),
+  ruleFor("private key", [/AGE-SECRET-KEY-1[A-Z\d]{50,}/]),
   {
     kind: "password",
     hint: ["$"],
