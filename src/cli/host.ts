@@ -3,13 +3,14 @@
 import { join } from "node:path";
 import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
-import { createHost, type SecretSource } from "../core/create-host.ts";
-import { isBlank, isUnset, type SecretField } from "../core/fields.ts";
+import { createHost } from "../core/create-host.ts";
+import { isBlank, type SecretField } from "../core/fields.ts";
 import type { Host } from "../core/host.ts";
 import { addressKeyOf } from "../core/key-rule.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { isAllowed } from "../lib/permissions.ts";
 import { commandLine, shellWord } from "../lib/shell.ts";
+import { storedKey } from "./file-keys.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 import { ownSettings, settingsIn } from "./settings-layers.ts";
 
@@ -37,15 +38,13 @@ export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: strin
     stored,
     place: () => settingsPath(plugin),
     variable: (name) => isHidden(name) ? undefined : process.env[name],
-    async secretSources(key, variable, target) {
+    secretSources(key, variable, target) {
       const file = readSettingsFile(plugin);
-      const fromEnvironment: SecretSource = [`the environment (${variable})`, process.env[variable], {
-        confirmedFor: file.givenFor?.[variable]?.addresses,
-      }];
-      // Telling whose a stored key is loads `node:crypto`, a fifth of the start-up.
-      if (!isUnset(fromEnvironment[1])) return [fromEnvironment];
-      const { storedKey } = await import("./file-keys.ts");
-      return [[`the settings file ${settingsPath(plugin)}`, ...storedKey(fields, file, harnessId, key, target)]];
+      const confirmedFor = file.givenFor?.[variable]?.addresses;
+      return [
+        [`the environment (${variable})`, process.env[variable], { confirmedFor }],
+        [`the settings file ${settingsPath(plugin)}`, ...storedKey(fields, file, harnessId, key, target)],
+      ];
     },
     howToSet: (key, value) => command("set", key, value),
     howToConfirm(key, { address }, { isStored }) {
