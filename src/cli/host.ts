@@ -10,7 +10,6 @@ import { addressKeyOf } from "../core/key-rule.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { isAllowed } from "../lib/permissions.ts";
 import { commandLine, shellWord } from "../lib/shell.ts";
-import { storedKey } from "./file-keys.ts";
 import { readSettingsFile, settingsPath, tripodHome } from "./settings-file.ts";
 import { ownSettings, settingsIn } from "./settings-layers.ts";
 
@@ -38,7 +37,8 @@ export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: strin
     stored,
     place: () => settingsPath(plugin),
     variable: (name) => isHidden(name) ? undefined : process.env[name],
-    secretSources(key, variable, target) {
+    async secretSources(key, variable, target) {
+      const { storedKey } = await import("./file-keys.ts");
       const file = readSettingsFile(plugin);
       const confirmedFor = file.givenFor?.[variable]?.addresses;
       return [

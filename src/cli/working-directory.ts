@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import process from "node:process";
 import type { Bundle } from "../core/bundle.ts";
 import { HARNESSES } from "../harnesses/index.ts";
+import { userHome } from "../lib/homes.ts";
 import { isAllowed } from "../lib/permissions.ts";
 import { isSameFile } from "../lib/same-file.ts";
 import { tripodHome } from "./settings-file.ts";
@@ -23,7 +24,7 @@ export function leavePluginFolder(): void {
   try {
     // A relative one must go on naming the same folder.
     if (process.env.TRIPOD_HOME) process.env.TRIPOD_HOME = tripodHome();
-    process.chdir(process.getBuiltinModule("node:os").homedir());
+    process.chdir(userHome());
   } catch {
     // With no home, or no permission from Deno, the server still serves.
   }

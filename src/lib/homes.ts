@@ -7,8 +7,12 @@ import { launchVariable } from "./environment.ts";
 
 /** The folder that `variable` names, else `name` in the user's home. */
 export function homeFolder(variable: string, name: string): string {
-  // Loaded here because Deno wants a permission for it, which a set variable spares.
-  return resolve(launchVariable(variable)?.trim() || join(process.getBuiltinModule("node:os").homedir(), name));
+  return resolve(launchVariable(variable)?.trim() || join(userHome(), name));
+}
+
+/** Loads `node:os` only now, since Deno wants a permission for it. */
+export function userHome(): string {
+  return process.getBuiltinModule("node:os").homedir();
 }
 
 /** Empty when there is no such file. */

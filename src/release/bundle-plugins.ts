@@ -54,3 +54,28 @@ export const withoutBuildTime: esbuild.Plugin = {
     build.onLoad({ filter: /harnesses[\\/][^\\/]+[\\/]build\.ts$/ }, () => ({ contents: "" }));
   },
 };
+
+/** esbuild splits only at `import()`, so a `require` of ours becomes one that link.ts will load `atOnce`. */
+export const splitAtRequire: esbuild.Plugin = {
+  name: "split-at-require",
+  setup(build) {
+    build.onLoad({ filter: /\.c?ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("module.exports =", "export default")
+        .replace(/(?:module\.)?require(\("\.[^"]*"\))/g, "import$1.atOnce"),
+      loader: "ts",
+    }));
+  },
+};
+
+/** typebox's tables for host names take a tenth of a cold check to set up, and few schemas have such a format. */
+export const splitAtHostNames: esbuild.Plugin = {
+  name: "split-at-host-names",
+  setup(build) {
+    build.onLoad({ filter: /typebox.*[\\/](idn_)?hostname\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /import \* as Idna from ('.*');([^]*)Idna\./,
+        "$2import($1).atOnce.",
+      ),
+    }));
+  },
+};

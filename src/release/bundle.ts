@@ -9,8 +9,8 @@ import type { Built } from "../core/harness.ts";
 import { withLogins } from "../core/login.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
-import { lazyBuiltins, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
-import { link, splitAtRequire, UNPACKER } from "./link.ts";
+import { lazyBuiltins, splitAtHostNames, splitAtRequire, withoutBuildTime, withoutExtras } from "./bundle-plugins.ts";
+import { link, UNPACKER } from "./link.ts";
 import { BUILDERS, PROJECT, ROOT, VERSION } from "./project.ts";
 import { schemasOf } from "./schemas.ts";
 import { withoutUnused } from "./shrink.ts";
@@ -47,7 +47,7 @@ export async function buildPlugin(folder: string): Promise<Built> {
     entryPoints: [UNPACKER],
     splitting: true,
     outdir: "chunks",
-    plugins: [withoutBuildTime, withoutUnused(plugin), splitAtRequire, ...OPTIONS.plugins],
+    plugins: [withoutBuildTime, withoutUnused(plugin), splitAtRequire, splitAtHostNames, ...OPTIONS.plugins],
   });
   const module = link(chunks, "<stdin>", `${JSON.stringify(built)}, import.meta`);
   // A template literal is slower to skim than a string.

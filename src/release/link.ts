@@ -1,7 +1,6 @@
 // Joins esbuild's chunks into one module. A runtime parses all code that it is given, at 30 KB a millisecond, but only
 // skims text. So each chunk is kept as text, and compiled when it is first imported.
 
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type * as esbuild from "esbuild";
 import { packText } from "../lib/archives.ts";
@@ -12,7 +11,8 @@ export type Chunks = esbuild.BuildResult<{ metafile: true; write: false }>;
 export const UNPACKER = "src/lib/packed.ts";
 
 // What only these need is compressed, to keep the file within its limit. Unpacking takes a millisecond or two.
-const RARE_ENTRIES = /^src\/(harnesses\/(?!.*dialect)|cli\/(?!main|call|host))|\/(log|prune|check|setup-report)\.ts$/;
+const RARE_ENTRIES =
+  /^src\/(harnesses\/(?!.*dialect)|cli\/(?!main|call|host|file-keys))|\/(log|prune|check|setup-report)\.ts$/;
 const RARE_LIBRARIES = /node_modules\/(js-yaml|ky|https-proxy-agent|ignore|@deepseek-ai\/(schemastery|cosmokit))\//;
 const LEAST_TO_PACK = 1500;
 
@@ -78,15 +78,3 @@ function asFunctionBody(module: string, load: (name: string) => string, loadedBy
     .replace(DYNAMIC_IMPORTS, (_, from, atOnce) => atOnce ? load(from) : `(async()=>${load(from)})()`)
     .replace(EXPORTS, (_, names) => `return{${names.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`);
 }
-
-/** Gives a module that we `require` a chunk of its own, which esbuild does only for `import()`. */
-export const splitAtRequire: esbuild.Plugin = {
-  name: "split-at-require",
-  setup(build) {
-    build.onLoad({ filter: /\.c?ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace("module.exports =", "export default")
-        .replace(/(?:module\.)?require(\("\.[^"]*"\))/g, "import$1.atOnce"),
-      loader: "ts",
-    }));
-  },
-};

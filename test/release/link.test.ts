@@ -2,7 +2,8 @@ import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import * as assert from "uvu/assert";
 import { OPTIONS } from "../../src/release/bundle.ts";
-import { link, splitAtRequire, UNPACKER } from "../../src/release/link.ts";
+import { splitAtRequire } from "../../src/release/bundle-plugins.ts";
+import { link, UNPACKER } from "../../src/release/link.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
@@ -40,6 +41,20 @@ suite("linking chunks into one file", (test) => {
     assert.equal([(await later()).text, (await later()).text, atOnce().answer], [text, text, 42]);
     assert.equal(log, ["later", "at once"]);
     assert.is(await broken().catch(({ message }) => message), "broken");
+  });
+
+  test("a built file still knows host names, whose tables it loads late", async () => {
+    const box = sandbox();
+    const schema = box.write("schema.json", {
+      prefixItems: [{ format: "hostname" }],
+      items: { format: "idn-hostname" },
+    });
+    const input = JSON.stringify(["no_host!", "例子.中国", "-例子"]);
+    const { stderr } = await box.cli("structured-output", ["check", schema, "-"], { input });
+    assert.equal(stderr.match(/^\$.*?format [\w-]+/gm), [
+      "$[0]: expected format hostname",
+      "$[2]: expected format idn-hostname",
+    ]);
   });
 
   test("refuses a module whose exports would be missing", async () => {

@@ -1,10 +1,10 @@
 // The schema of one conversation: the one that its command set, or else a scripted run's.
 
-import { homedir } from "node:os";
 import type { Host, Turns } from "../../core/host.ts";
 import type { CommandEffect } from "../../core/turns.ts";
 import { failure } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
+import { userHome } from "../../lib/homes.ts";
 import { isObject, type Json } from "../../lib/json.ts";
 import type { Text } from "../../lib/language.ts";
 import { clip } from "../../lib/text.ts";
@@ -106,7 +106,7 @@ export class ConversationSchema {
       return readUsersSchema(text.replace(/^(['`])(\s*\{[^]*)\1$/, "$2"), folder);
     }
     // As people write a path: in quotes, as an @ mention, or from the home folder.
-    const path = text.replace(/^@/, "").replace(/^(["'`])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, () => homedir());
+    const path = text.replace(/^@/, "").replace(/^(["'`])(.*)\1$/, "$2").replace(/^~(?=[\\/])/, () => userHome());
     return readSchemaFile(path, folder);
   }
 }

@@ -8,7 +8,6 @@ import { check } from "./check.ts";
 import { OUTPUT_VARIABLE, SCHEMA_VARIABLE } from "./files.ts";
 import { isOutputClaimed, outputOf } from "./output.ts";
 import { refereeOf, TOOL_NAME } from "./referee.ts";
-import { run } from "./run.ts";
 import { readSchemaFile } from "./schema-files.ts";
 import { WRAPPER } from "./schema/index.ts";
 import { fields } from "./settings.ts";
@@ -74,7 +73,7 @@ export default definePlugin({
     details: "Nothing need be installed in the harness. stdout is the answer's JSON, and all else goes to stderr.\n" +
       "--output also writes it to a file, which a failed run removes.\n" +
       "Exit code: 0 for a valid answer, 1 for none, 2 for an unusable schema or wrong usage.",
-    run,
+    run: async (invocation) => (await import("./run.ts")).run(invocation),
   }, {
     name: "check",
     operands: ["<schema>", "[value|-]"],
