@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
 import { tryParse } from "../src/lib/json.ts";
@@ -35,13 +35,13 @@ function hostJobsOf(file) {
 }
 
 /** These take long enough to hold up their folder. */
-const SLOW = /(signing|mcp|schema\/properties|conformance|lib\/files)\.test/;
+const SLOW = /(mcp|schema\/properties|conformance|lib\/files)\.test/;
 
 /** The unit tests of a folder share a process, since starting one costs more than most of them do. */
 function unitJobsOf(files) {
   const jobs = new Map();
   for (const file of files.filter((file) => group !== "hosts" && !file.startsWith("test/hosts/"))) {
-    const name = SLOW.test(file) ? file : `${dirname(file)}/`;
+    const name = SLOW.test(file) ? file : `${/^test(\/(plugins\/)?[^/]+(?=\/))?/.exec(file)[0]}/`;
     jobs.set(name, { file: name, files: [...jobs.get(name)?.files ?? [], file], needs: [] });
   }
   return [...jobs.values()];
