@@ -42,7 +42,7 @@ const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
 ];
 
 const HARMLESS_KEYS =
-  /\b(?:public(?: key)?|pub|publishable|cache|primary|foreign|sort|partition|idempotency|request|change|lock|page|pagination|starting|next(?: \w+)?|continuation|object|s 3|row|site|host|gpg|hash|dedupe?|lookup|index|registry|project|issue) (?:key|token)s?$/;
+  /\b(?:public(?: key)?|pub|publishable|cache|primary|foreign|sort|partition|idempotency|request|change|lock|page|pagination|starting|next(?: \w+)?|continuation|object|s 3|row|site|host|gpg|hash|dedupe?|lookup|index|registry|project|issue|sec web socket) (?:key|token)s?$/;
 /** A switch or an action, whatever it is about. */
 const VERB = /^(?:is|has|use|show|hide|no|allow|forgot|reset|generate) |^oldpwd$/;
 

@@ -12,7 +12,7 @@ import {
 
 const STAND_INS = [
   /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$/, // empty, stars, dots
-  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\{[a-z_]\w*(?:\.\w|\}[-:/_])|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
+  /^(?:\$\{|\$\(|\{\{|\{%|<%|#\{|%\(|%\{|\\\(|\$env:|\$\w+->|\{[a-z_]\w*(?:[.(]\w|\}[-:/_])|\$[a-z_]+[:/@]\$[a-z_]+$)/, // interpolation
   /^(?:<[^<>]*>|\[[A-Za-z :_-]*\]|\{[\w.[\]'"]*\}|%\w+%|@\w+@|__\w+__|(?:%[sdvq]\W?)+|\$\d|\$[A-Z_][A-Z\d_]*|\$[a-z][A-Za-z_]*(?:['\\].*)?)$/,
   /x{5}|X{5}|^[xX]+$|^[a-z]?([a-z])\1{5,}$|^[\w-]{0,12}(?:\*{3,}\w{0,4}|\.{3,4}\w{0,4}|…\w{0,4}|[_-]xxx+)$/,
   /^(?:~|\.{1,2}|\/(?:etc|run|var|home|usr|opt|tmp|path|Users))\/|^(?:op|vault|file|env):\S|^arn:aws|^urn:|^ENC[([]/,
@@ -21,7 +21,9 @@ const STAND_INS = [
   /^[a-z]{2,10}[_-]$|\[\^|\\[sdw][\]+*]/, // a key's prefix, or a pattern
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
   /^\d{4}-\d\d-\d\d[T ]\d\d:/, // a time
-  /^0x[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$/, // a constant
+  /^0x(?:00)?[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$|^_[a-z_]+$/, // a constant, or a private name
+  /^[A-Z]\{[\w.]+\}?$/, // a type in a docstring's markup
+  /^AAAA(?:B3Nza|C3Nza|E2VjZH)/, // an SSH public key
   /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
   /^(?:-|pserver:)?anon(?:ymous|cvs)@?$/, // the login that public servers give to everyone
@@ -42,7 +44,7 @@ const PLACEHOLDER_WORDS = wordSet("your example placeholder redacted replace ins
 const EMPTY_WORDS = wordSet(
   `password passwd pass pwd pw passphrase secret token key apikey api access auth client credential credentials user
   my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
-  number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset not
+  number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset ignored unused not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
   foo bar baz test sample define undef private public hash hashed encrypted plain passwort`,
 );
@@ -88,12 +90,12 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   if (isVerbatim && /^\$[a-z]/.test(value) && !NAME_HINT.test(value)) value = value.slice(1);
   if (!isLiteral(value)) return false;
   const sample = value.slice(0, SAMPLE_LENGTH);
+  if (/^https?:\/\/|^-----/.test(sample)) return false;
   if (kind === "password") {
     return ambiguous
       ? /^\S{4,}$/.test(sample) && (looksInvented(sample.replace(/\+|%[\dA-F]{2}/g, "")) || looksLikePassphrase(sample))
       : sample.length > 3;
   }
-  if (/^https?:\/\/|^-----/.test(sample)) return false;
   if (ambiguous && DIGEST_OR_UUID.test(sample)) return !isGeneric;
   // People make up passwords of words, and number them. No service issues test-api-key or MYTOKEN2.
   if (

@@ -127,4 +127,16 @@ golang.org/x/crypto v0.21.0 h1:«b43»=
 {"id":"msg_«a24»","usage":{"output_tokens":12}}
 auth-service-7d9f8b6c5d-x2k4q   1/1   Running
 npm install passport@0.7.0 @auth/core@0.34
+@type password: L{bytes}
+Sec-WebSocket-Key: «a22»==
+proxy_pass http://localhost:3000/app;
+secret = data_dir / "secret.txt"
+def load():⏎    if plain:⏎        private_key = key_blob
+routes({ constraints: { secret: strategy } })
+set password(e){this.url.password=e}get username(){return 1}
+user_pass = f"{unquote(user)}:{unquote(word)}"
+SESSION_KEY = "_auth_user_id"
+POLICY_CREATE_SECRET = 0x00000020
+prompt = "{}'s password: ".format(user)
+Contact: sip:maria@phone.test:5060
 `;

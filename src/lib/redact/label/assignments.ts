@@ -103,7 +103,7 @@ function literalAfter(text: string, match: RegExpExecArray, name: SecretName): R
   const sample = text.slice(start, start + SAMPLE_LENGTH);
   const literal = sample.slice(0, quotedEnd(sample, 0, quote));
   // In `"password=" + value` the quote closes a string instead of opening one.
-  const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;)]|$))/.test(literal);
+  const closesString = /^(?:\s|[+,;)\]}.](?:\s|$)|[+.,]\$?[A-Za-z_.]+(?:[+.,;()]|$))/.test(literal);
   if (closesString || spellsName(literal, match) || !isSecretFor(name, literal, quote === "'")) return undefined;
   return { start, end: quotedEnd(text, start, quote) };
 }

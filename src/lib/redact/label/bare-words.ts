@@ -22,7 +22,7 @@ const DECLARATION =
   /\b(?:const|let|var|val|final|return|readonly|private|public|String|string) $|\b(?:this|self)\.|\$$/;
 const NAMED_FOR_ITS_USE = /^_*(?:password|passwd|secret|(?:[a-z]+_)?(?:token|key))_[a-z_]+$/;
 const TEST_REPORT = /^\s*PASS:?\s+$/;
-const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):]|[?+|&=*{(]|!=|as |if |or |in ))/;
+const OPERATOR_FOLLOWS = /^(?:[;,)]| ?(?:\}+ ?[;,):}]|(?<= )\}|[?+|&=*{(]|!=|as |if |or |in ))/;
 
 export function isCodeOrProse(bare: BareWord): boolean {
   const { lead, word } = bare;
@@ -38,9 +38,9 @@ function isPartOfName({ before, lead, word }: BareWord): boolean {
   return /\w:$/.test(lead) && (/^[a-z-]{1,6}$/.test(word) || /:\S*:\S*[^\d\s]?:$(?<!\.\w+:\d+:)/.test(before));
 }
 
-/** A list, an object, a path, a regular expression, the start of a block or a bit flag. */
+/** A list, an object, a path, a regular expression, the start or end of a block, or a bit flag. */
 function isBracketed(word: string): boolean {
-  return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)/.test(word) ||
+  return /^\/\^|^\w*\{$|^\(?\d+<<|^\(\w+\)(?:\.|->)|^[a-z]{1,3}[)}]\.?[a-zA-Z]+$/.test(word) ||
     (/^[[{(/]/.test(word) && !looksRandom(word));
 }
 
@@ -66,10 +66,11 @@ function isVariable({ before, lead, word }: BareWord): boolean {
   return (isUnpacked || DECLARATION.test(before + lead.slice(0, lead.indexOf(".") + 1))) && /^[\w$]{1,19}$/.test(word);
 }
 
-/** `user_password = index_info`, or a name in a sum. */
-function isAssignedName({ lead, word, after }: BareWord): boolean {
-  return /\s= $/.test(lead) && /^[a-z]\w*_[a-z]+$/.test(word) &&
-    (/^ [+-] /.test(after) || /^[a-z]+_(?:info|data|value|input|str|bytes|buf|arg|hash)$/.test(word));
+/** `user_password = index_info`, a name in a sum, or one in a line that is indented as a function's body is. */
+function isAssignedName({ before, lead, word, after }: BareWord): boolean {
+  if (!/\s= $/.test(lead) || !/^[a-z]\w*_[a-z]+$/.test(word)) return false;
+  return /^ [+/-] /.test(after) || /^[a-z]+_(?:info|data|value|input|str|bytes|buf|arg|hash)$/.test(word) ||
+    (/(?:^|\n)(?: {4}){2,}$/.test(before) && !/\d/.test(word));
 }
 
 /** `SECRET: PKCS-12 bag with keys` */
@@ -86,7 +87,7 @@ function isOperand({ word, after }: BareWord): boolean {
 function isInSentence({ before, lead, word, after }: BareWord): boolean {
   if (
     lead.startsWith("-") &&
-    (/\b(?:the|and|or|a) $/.test(before) || /^(?:option|flag|argument|require|need)s?$/.test(word))
+    (/\b(?:the|and|or|but|a) $/.test(before) || /^(?:option|flag|argument|require|need)s?$/.test(word))
   ) {
     return true;
   }

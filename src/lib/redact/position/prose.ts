@@ -17,7 +17,7 @@ const ABOUT_A_SECRET = /(?:\b|_)(?:id|name|hash|sha\d*|digest|fingerprint|commit
 const CODE_OR_LINK = /:\/\/|::|^[\w.]+\(.*\);?$|^[<[{]|^\d[\d:.TZ-]+$/;
 /** What a password can be said to be. */
 const ADJECTIVE =
-  /(?:ed|ing|ble|ive|ent|ant|ory|ary|ly|al|less)$|^(?:correct|right|valid|weak|strong|short|long|blank|safe|(?:in)?secure|fine|good|known|given|shown|stolen|lost|gone|there|below|above|plaintext|private|public|unique|simple|okay)$/i;
+  /(?:ed|ing|ble|ive|ent|ant|ory|ary|ly|al|less)$|^(?:correct|right|valid|weak|strong|short|long|blank|safe|(?:in)?secure|fine|good|known|chosen|given|shown|stolen|lost|gone|there|below|above|plaintext|private|public|unique|simple|okay)$/i;
 
 export const PROSE_RULES: readonly Rule[] = [
   {

@@ -32,7 +32,7 @@ const URLS: Rule[] = [
   {
     kind: "password", // the same without a scheme, as in Go's MySQL DSN or a proxy's address
     hint: ["@"],
-    pattern: /\w:([^\s:/"'`]{1,128})(?=@(?:tcp\(|[\w.-]{1,80}:\d{2,5}\b))/g,
+    pattern: /\w(?<!\bsips?):([^\s:/"'`]{1,128})(?=@(?:tcp\(|[\w.-]{1,80}:\d{2,5}\b))/g,
     accept: isLiteral,
   },
   {
