@@ -1,5 +1,5 @@
 // Real DSH of either version in a sandbox, headless or as the web app, talking to a scripted model.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
@@ -79,7 +79,11 @@ export function dsh(box, model, rows, version = DSH) {
   box.write("cordis.patch.yml", [...quiet, ...CACHE ? UNUSED_ROWS : []].map((id) => ({ id, disabled: true })), home);
   /** Replaces the rows; a running DSH takes that in live. */
   function patch(rows) {
-    for (const name of ["web", "headless"]) box.write(`profiles/${name}/cordis.patch.yml`, [{ insert: rows }], home);
+    for (const name of ["web", "headless"]) {
+      // DSH 0.1's watcher can read a file that is still empty, and then drop the change that fills it.
+      const draft = box.write(`profiles/${name}/draft`, [{ insert: rows }], home);
+      renameSync(draft, join(draft, "../cordis.patch.yml"));
+    }
   }
   if (rows) patch(rows);
   // For DSH alone: the other programs in the sandbox start as a user's would.
