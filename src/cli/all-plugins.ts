@@ -2,6 +2,7 @@
 
 import process from "node:process";
 import { errorText, UsageError } from "../lib/errors.ts";
+import { print, remark } from "../lib/print.ts";
 import type { CommandLine } from "./main.ts";
 
 const SUMMARIES: Record<string, string> = {
@@ -14,14 +15,12 @@ const AFTER_ERROR = ["Correct the error above, then run this again."];
 
 /** `entries` are the built files' default exports. */
 export async function main(version: string, entries: { commandLine(): Promise<CommandLine> }[]): Promise<void> {
-  // A reader that has gone, such as `head`, is no fault.
-  process.stdout.on("error", () => {});
   const plugins = await Promise.all(entries.map((entry) => entry.commandLine()));
   const [name = "", ...args] = process.argv.slice(2);
   const isKnown = Object.hasOwn(SUMMARIES, name);
-  if (name === "--version" || name === "-v") return console.log(version);
+  if (name === "--version" || name === "-v") return await say(version);
   if ([name, ...args].some((word) => word === "--help" || word === "-h")) {
-    return console.log(isKnown ? `Usage: tripod ${usageOf(name, plugins)}\n\n${SUMMARIES[name]}` : helpOf(plugins));
+    return await say(isKnown ? `Usage: tripod ${usageOf(name, plugins)}\n\n${SUMMARIES[name]}` : helpOf(plugins));
   }
   if (!isKnown) return refuse(`Name one of these commands: ${Object.keys(SUMMARIES).join(", ")}.`);
 
@@ -32,16 +31,24 @@ export async function main(version: string, entries: { commandLine(): Promise<Co
       !plugin.usageOf(name).includes(`[${arg}]`) && usageOf(name, plugins).includes(`[${arg}]`);
     const { code, text, isError, nextSteps } = await plugin.run([name, ...args.filter((arg) => !isOthers(arg))]);
     if (code) process.exitCode = code;
-    if (code === 2) return console.error(text);
-    if (isError) console.error(`${plugin.title}: ${text}\n`);
-    else console.log(`${text}\n`);
+    if (code === 2) return await remark(`${text}\n`);
+    if (isError) await remark(`${plugin.title}: ${text}\n\n`);
+    else await say(`${text}\n`);
     steps.set(plugin.title, isError ? AFTER_ERROR : await nextSteps?.() ?? []);
   }
-  console.log(closingOf(steps));
+  await say(closingOf(steps));
+}
+
+/** The other plugins still have their turn if this fails. */
+async function say(text: string): Promise<void> {
+  await print(`${text}\n`).catch((error) => {
+    process.exitCode = 1;
+    return remark(`${errorText(error)}\n`);
+  });
 }
 
 function refuse(message: string): void {
-  console.error(`${errorText(new UsageError(message))} See --help.`);
+  remark(`${errorText(new UsageError(message))} See --help.\n`);
   process.exitCode = 2;
 }
 

@@ -12,10 +12,10 @@ import { commandsOf } from "./commands.ts";
 import { standaloneHost } from "./host.ts";
 
 export async function main(plugin: Plugin, bundle: Bundle): Promise<void> {
-  // A reader that has gone, such as `head`, is no fault.
-  process.stdout.on("error", () => {});
-  const { text, closing, code, isError } = await execute(plugin, bundle, process.argv.slice(2));
-  finish(isError ? process.stderr : process.stdout, closing ? `${text}\n${closing}` : text, code);
+  const code = await show(await execute(plugin, bundle, process.argv.slice(2)))
+    .catch((error) => show(resultOf(error)));
+  // Outright, once the text is out: a stalled socket must not keep the process alive.
+  process.exit(code);
 }
 
 type Result = Output & { code: number; isError?: boolean };
@@ -42,15 +42,24 @@ async function execute(plugin: Plugin, bundle: Bundle, args: string[]): Promise<
     const output = await dispatch(plugin, bundle, args);
     return { ...output, code: output.failed ? 1 : 0 };
   } catch (error) {
-    const text = errorTextForUser(error, toPluginError(error).forUser ? systemLanguage() : "en");
-    const code = error instanceof InputError ? 2 : 1;
-    return { text: `${text}${error instanceof UsageError ? " See --help." : ""}`, code, isError: true };
+    return resultOf(error);
   }
 }
 
-/** Exits outright once the text is out: a stalled socket must not keep the process alive. */
-function finish(stream: NodeJS.WriteStream, text: string, code: number): void {
-  stream.write(text && `${text}\n`, () => process.exit(code));
+function resultOf(error: unknown): Result {
+  const text = errorTextForUser(error, toPluginError(error).forUser ? systemLanguage() : "en");
+  const code = error instanceof InputError ? 2 : 1;
+  return { text: `${text}${error instanceof UsageError ? " See --help." : ""}`, code, isError: true };
+}
+
+/** Gives the exit code. */
+async function show({ text, closing, code, isError }: Result): Promise<number> {
+  const { print, remark } = await import("../lib/print.ts");
+  const whole = closing ? `${text}\n${closing}\n` : text && `${text}\n`;
+  if (isError) await remark(whole);
+  // With no text, this only waits for what was written before, whose failure its writer has dealt with.
+  else await print(whole).catch((error) => whole && Promise.reject(error));
+  return code;
 }
 
 async function dispatch(plugin: Plugin, bundle: Bundle, [name, ...rest]: string[]): Promise<Output> {

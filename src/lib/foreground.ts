@@ -4,6 +4,7 @@ import { basename, resolve } from "node:path";
 import process from "node:process";
 import { failure, messageOf, type PluginError } from "./errors.ts";
 import { readLines } from "./lines.ts";
+import { remark } from "./print.ts";
 import { spawnProgram, type Variables } from "./programs.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -42,7 +43,7 @@ export class Foreground {
         "inherit",
       ]);
       child.stdin?.on("error", () => {}).end(input);
-      child.stdout!.on("data", (chunk) => process.stderr.write(chunk));
+      child.stdout!.on("data", remark);
       let isWhole = true;
       if (onLine) readLines(child.stdout!, MAX_LINE_BYTES, { line: onLine, oversized: () => isWhole = false });
       ending = await new Promise((done, fail) => {

@@ -7,6 +7,7 @@ import type { Host } from "../../core/host.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
 import { parseArguments } from "../../lib/arguments.ts";
 import { PluginError, UsageError } from "../../lib/errors.ts";
+import { remark } from "../../lib/print.ts";
 import { readStdin } from "../../lib/stdin.ts";
 import { visible } from "../../lib/text.ts";
 import { consult } from "./consult.ts";
@@ -45,10 +46,10 @@ export async function ask({ host, operands, options }: Invocation<Settings>): Pr
     throw error;
   });
   const { status, text, request_id } = result;
-  live.finish(text);
+  await live.finish(text);
   const message = messageForPerson(result, host);
-  if (message) console.error(visible(status === "ok" ? message : `Error (${status}): ${message}`));
-  if (text && process.stderr.isTTY) console.error(`\nTo go on from here, add: --follow-up ${request_id}`);
+  if (message) await remark(`${visible(status === "ok" ? message : `Error (${status}): ${message}`)}\n`);
+  if (text && process.stderr.isTTY) await remark(`\nTo go on from here, add: --follow-up ${request_id}\n`);
   return { text: "", failed: status !== "ok" };
 }
 

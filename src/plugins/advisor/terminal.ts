@@ -3,6 +3,7 @@
 import process from "node:process";
 import { quoted, type User } from "../../core/user.ts";
 import { now } from "../../lib/clock.ts";
+import { print, remark } from "../../lib/print.ts";
 import { clip, visible } from "../../lib/text.ts";
 
 const CLEAR_LINE = "\r\u001b[K";
@@ -14,14 +15,14 @@ export function terminalUser(signal: AbortSignal): User | undefined {
     language: "en",
     async approve({ question, facts, text }) {
       // The facts last, where a long text cannot push them out of sight.
-      process.stderr.write(`${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `);
+      remark(`${visible([...quoted(text), "", ...facts].join("\n"))}\n${question} [y/N] `);
       const { createInterface } = process.getBuiltinModule("node:readline/promises");
       const lines = createInterface({ input: process.stdin, terminal: false, signal });
       for await (const line of lines) {
         lines.close();
         return /^y(es)?$/i.test(line.trim()) ? "send" : "deny";
       }
-      process.stderr.write("\n");
+      remark("\n");
       return "unanswered";
     },
   };
@@ -40,7 +41,7 @@ export class LiveAdvice {
       const seconds = Math.round((now() - started) / 1000);
       const name = visible(clip(model, 50));
       const state = this.#isThinking ? `${name} is thinking` : `Waiting for ${name}`;
-      process.stderr.write(`${CLEAR_LINE}${state}… ${seconds} s`);
+      remark(`${CLEAR_LINE}${state}… ${seconds} s`);
     };
     tick();
     this.#ticker = setInterval(tick, 1000);
@@ -54,20 +55,21 @@ export class LiveAdvice {
     if (!process.stdout.isTTY || !text) return;
     this.#stopWaiting();
     this.#shown += text;
-    process.stdout.write(visible(text));
+    // A terminal that has closed ends the call by its signal.
+    print(visible(text)).catch(() => {});
   }
 
   /** Writes what is still missing of the finished advice. A pipe gets all of it now, unchanged. */
-  finish(advice: string): void {
+  async finish(advice: string): Promise<void> {
     this.#stopWaiting();
     // What looked like advice may turn out to have been reasoning.
     const rest = advice.startsWith(this.#shown) ? advice.slice(this.#shown.length) : `\n\n---\n\n${advice}`;
     const ending = (advice || this.#shown) && !advice.endsWith("\n") ? "\n" : "";
-    process.stdout.write((process.stdout.isTTY ? visible(rest) : rest) + ending);
+    if (rest + ending) await print((process.stdout.isTTY ? visible(rest) : rest) + ending);
   }
 
   #stopWaiting(): void {
-    if (this.#ticker) process.stderr.write(CLEAR_LINE);
+    if (this.#ticker) remark(CLEAR_LINE);
     clearInterval(this.#ticker);
     this.#ticker = undefined;
   }

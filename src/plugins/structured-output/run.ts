@@ -11,6 +11,7 @@ import { failure, PluginError, UsageError } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
 import { removeTree, writeAtomically } from "../../lib/files.ts";
 import { isObject, type Json } from "../../lib/json.ts";
+import { print, remark } from "../../lib/print.ts";
 import { systemLanguage } from "../../lib/system-language.ts";
 import { notEnforced, savedFormOf } from "./conversation-schema.ts";
 import { OUTPUT_VARIABLE, readNamedFile, SCHEMA_VARIABLE } from "./files.ts";
@@ -30,11 +31,16 @@ export async function run({ host, operands, options, headless }: Invocation<Sett
   const harness = harnessOf(program, await headless());
   output?.assertWritable();
   const notice = notEnforced(contract);
-  if (notice) console.error(notice[systemLanguage()]);
+  if (notice) remark(`${notice[systemLanguage()]}\n`);
 
   const answer = await answerOf(harness, program, args, contract, host);
-  output?.write(answer);
-  return { text: stringifyExact(answer) };
+  try {
+    output?.write(answer);
+  } finally {
+    // The answer is paid for, so it is printed even if the file cannot take it.
+    await print(`${stringifyExact(answer)}\n`);
+  }
+  return { text: "" };
 }
 
 function harnessOf(program: string, harnesses: Headless[]): Headless {
@@ -100,12 +106,12 @@ function review(referee: Referee, { calls, message }: Reply): string | undefined
     try {
       if (name === TOOL_NAME) referee.submit(isObject(args) ? args.output : args, { roundsNumbers });
     } catch (error) {
-      console.error((error as Error).message);
+      remark(`${(error as Error).message}\n`);
     }
   }
   const faults = referee.reviewStop(message);
   if (!faults) return undefined;
-  console.error(`The answer was sent back:\n${faults}`);
+  remark(`The answer was sent back:\n${faults}\n`);
   return `${faults}\nThe user requires a structured answer. ${instructionFor(referee.schema.contract()!)}`;
 }
 
@@ -118,6 +124,6 @@ function acceptedBy(referee: Referee): Json {
       zh: "智能体程序已结束，但没有给出符合 Schema 的回答。原因可能在上面的输出中。",
     });
   }
-  console.error([`Accepted at attempt ${accepted.attempts}.`, ...accepted.repaired ?? []].join(" "));
+  remark(`${[`Accepted at attempt ${accepted.attempts}.`, ...accepted.repaired ?? []].join(" ")}\n`);
   return accepted.output;
 }

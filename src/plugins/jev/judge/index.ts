@@ -5,6 +5,7 @@ import type { Invocation, Output } from "../../../core/command.ts";
 import { untilAborted } from "../../../lib/abort.ts";
 import { errorText, failure, TooLargeError, toPluginError, UsageError } from "../../../lib/errors.ts";
 import { stringifyExact } from "../../../lib/exact-json.ts";
+import { print, remark } from "../../../lib/print.ts";
 import { systemLanguage } from "../../../lib/system-language.ts";
 import { type Answers, answersTo, assertSendable, undescribedLevels } from "../evaluate.ts";
 import { SetupError } from "../failures.ts";
@@ -49,7 +50,7 @@ export async function judge(
     await untilAborted(stop.signal, run.all(files.length > 0 ? filesOf(files, call, session) : linesOf(process.stdin)));
   } finally {
     const summary = `${run.tally()}${costOf(session.receipt())}\n`;
-    await write(process.stderr, process.stderr.isTTY ? CLEAR_LINE + summary : summary);
+    await remark(process.stderr.isTTY ? CLEAR_LINE + summary : summary);
   }
   return { text: "", failed: run.hasFailed() };
 }
@@ -116,15 +117,14 @@ class Run {
     this.#count.items++;
     if (line.error || Object.values(line.answers ?? {}).some((answer) => "error" in answer)) this.#count.unanswered++;
     else if (line.failed) this.#count.failed++;
-    const { stdout, stderr } = process;
-    if (stderr.isTTY) stderr.write(CLEAR_LINE);
-    if (!await write(stdout, `${stringifyExact(line)}\n`)) {
+    if (process.stderr.isTTY) remark(CLEAR_LINE);
+    if (!await print(`${stringifyExact(line)}\n`).catch((error) => this.#stop.abort(error))) {
       // Nobody reads on, so further requests would be paid for in vain.
       this.#stop.abort(
         failure("output_closed", { en: "Stopped, as the output was closed.", zh: "输出已关闭，已停止。" }),
       );
     }
-    if (stderr.isTTY) stderr.write(this.tally());
+    if (process.stderr.isTTY) remark(this.tally());
   }
 }
 
@@ -135,9 +135,4 @@ function costOf({ usage, masked }: Receipt): string {
     zh: `Token：输入 ${input}，输出 ${output}。`,
   };
   return tokens[systemLanguage()] + (masked ? ` ${masked}` : "");
-}
-
-/** Resolves once the text is out, with whether it could be written. */
-function write(stream: NodeJS.WriteStream, text: string): Promise<boolean> {
-  return new Promise((resolve) => stream.write(text, (error) => resolve(!error)));
 }
