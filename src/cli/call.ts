@@ -6,6 +6,7 @@ import { invoke, MAX_MESSAGE_BYTES } from "../core/invoke.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { UsageError } from "../lib/errors.ts";
 import { isObject } from "../lib/json.ts";
+import { withStopSignal } from "../lib/signals.ts";
 import { readStdin } from "../lib/stdin.ts";
 import { workingDirectory } from "./working-directory.ts";
 
@@ -16,10 +17,10 @@ export async function call(plugin: Plugin, { bundle, host, operands: [name, json
   const takesArguments = isObject(properties) && Object.keys(properties).length > 0;
   const text = json ?? (takesArguments && !process.stdin.isTTY ? await readStdin(MAX_MESSAGE_BYTES) : "");
 
-  const interrupted = new AbortController();
-  process.once("SIGINT", () => interrupted.abort());
   const workspace = workingDirectory(bundle);
   plugin.onStartup?.(host, workspace);
   const conversation = { id: `command line in ${workspace}`, named: false };
-  return await invoke(tool, text.trim() || {}, { ...host, signal: interrupted.signal, conversation, workspace });
+  return await withStopSignal((signal) =>
+    invoke(tool, text.trim() || {}, { ...host, signal, conversation, workspace })
+  );
 }

@@ -6,8 +6,8 @@ import { failure, messageOf, type PluginError } from "./errors.ts";
 import { readLines } from "./lines.ts";
 import { remark } from "./print.ts";
 import { spawnProgram, type Variables } from "./programs.ts";
+import { STOP_SIGNALS } from "./signals.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
 export interface Launch {
@@ -28,7 +28,7 @@ export class Foreground {
   constructor(program: string, env: Variables) {
     this.#program = basename(program) === program ? program : resolve(program);
     this.#env = env;
-    for (const signal of SIGNALS) process.on(signal, this.#pass);
+    for (const signal of STOP_SIGNALS) process.on(signal, this.#pass);
   }
 
   /** Throws unless the program succeeds, and always once a signal has come. */
@@ -64,7 +64,7 @@ export class Foreground {
   }
 
   release(): void {
-    for (const signal of SIGNALS) process.off(signal, this.#pass);
+    for (const signal of STOP_SIGNALS) process.off(signal, this.#pass);
   }
 
   readonly #pass = (signal: NodeJS.Signals): void => {

@@ -8,6 +8,7 @@ import { RunningCalls } from "../core/running-calls.ts";
 import { doubtLargeNumbers, ExcessError, roundNumbers, tryParseExact } from "../lib/exact-json.ts";
 import { isObject, type Json, type JsonObject, tryParse } from "../lib/json.ts";
 import { readLines } from "../lib/lines.ts";
+import { withStopSignal } from "../lib/signals.ts";
 import { ClientClock } from "./timeouts.ts";
 
 /** How long calls may go on after stdin ends, as when requests are piped in. */
@@ -100,16 +101,18 @@ export async function connect(
     send(request);
   });
   readLines(process.stdin, MAX_MESSAGE_BYTES, { line: handle, oversized: refuseOversized });
-  await new Promise<void>((gone) => {
-    process.stdout.on("error", () => gone());
-    process.once("SIGTERM", () => gone());
-    process.stdin.on("error", () => gone()).on("end", () => {
-      if (pending.size === 0) gone();
-      onIdle = gone;
-      setTimeout(gone, GRACE_MS);
+  await withStopSignal(async (stopped) => {
+    await new Promise<void>((gone) => {
+      process.stdout.on("error", () => gone());
+      stopped.addEventListener("abort", () => gone());
+      process.stdin.on("error", () => gone()).on("end", () => {
+        if (pending.size === 0) gone();
+        onIdle = gone;
+        setTimeout(gone, GRACE_MS);
+      });
     });
+    await running.stop();
   });
-  await running.stop();
 }
 
 /** Only a call's arguments keep their digits. */

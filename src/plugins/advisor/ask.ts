@@ -8,6 +8,7 @@ import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
 import { parseArguments } from "../../lib/arguments.ts";
 import { PluginError, UsageError } from "../../lib/errors.ts";
 import { remark } from "../../lib/print.ts";
+import { withStopSignal } from "../../lib/signals.ts";
 import { readStdin } from "../../lib/stdin.ts";
 import { visible } from "../../lib/text.ts";
 import { consult } from "./consult.ts";
@@ -26,19 +27,17 @@ export async function ask({ host, operands, options }: Invocation<Settings>): Pr
   });
   if (!request.ok) throw new UsageError(`${request.faults.join("; ")}.`);
 
-  const interrupted = new AbortController();
-  process.once("SIGINT", () => interrupted.abort());
-  const { signal } = interrupted;
   const workspace = process.cwd();
   const conversation = { id: `command line in ${workspace}`, named: false };
   const live = new LiveAdvice();
-  const call = { ...host, signal, conversation, workspace, user: terminalUser(signal) };
-  const result = await consult(request.value, call, {
-    isPerson: true,
-    onSend: (model) => live.wait(model),
-    onThinking: () => live.think(),
-    onText: (text) => live.add(text),
-  }).catch((error) => {
+  const result = await withStopSignal((signal) =>
+    consult(request.value, { ...host, signal, conversation, workspace, user: terminalUser(signal) }, {
+      isPerson: true,
+      onSend: (model) => live.wait(model),
+      onThinking: () => live.think(),
+      onText: (text) => live.add(text),
+    })
+  ).catch((error) => {
     // Only a model can paste lines into its request.
     if (error instanceof PluginError) {
       error.message = error.message.replace(/, (leave it out), or pass .*$/, ", or $1.");
