@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import process from "node:process";
-import { PluginError } from "./errors.ts";
+import { failure, PluginError } from "./errors.ts";
 
 export async function readStdin(maxBytes: number): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -22,7 +22,9 @@ export async function readSecret(name: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, terminal: true });
   process.stderr.write(`${name} (hidden): `);
   try {
-    return await terminal.question("");
+    // Ctrl-C and Ctrl-D close it. `question` would then throw on Node, and never settle on Deno.
+    for await (const line of terminal) return line;
+    throw failure("cancelled", { en: "Cancelled, so nothing was saved.", zh: "已取消，未保存任何内容。" });
   } finally {
     terminal.close();
     process.stderr.write("\n");

@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
 import * as assert from "uvu/assert";
 import { ADVISOR_KEY } from "../support/advisor.ts";
 import { lastMessage, modelServer } from "../support/model-server.ts";
+import { RUNTIMES } from "../support/runtimes.ts";
 import { builtFile, sandbox, until } from "../support/sandbox.ts";
 import { listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
@@ -65,5 +68,23 @@ suite("ask at a terminal", (test) => {
       "Second?",
       "Third?",
     ]);
+  });
+});
+
+suite("a key at a terminal", (test) => {
+  atTerminal(test, "is not shown, and Ctrl-C saves nothing, on each runtime", async () => {
+    const box = sandbox();
+    const open = await terminal(box);
+    for (const [n, runtime] of Object.values(RUNTIMES).entries()) {
+      async function type(...keys) {
+        const { shows, press } = await open('"$@" config set apiKey', ...runtime, builtFile("advisor"));
+        await shows(/hidden/);
+        await press(...keys);
+        return await shows(/exit \d/);
+      }
+      assert.not.match(await type(`typed-${n}`, "Enter"), /typed|exit 1/);
+      assert.match(await type("half", "C-c"), /Error \(cancelled\)[^]*exit 1/);
+      assert.is(JSON.parse(readFileSync(join(box.home, ".tripod/advisor.json"), "utf8")).apiKey, `typed-${n}`);
+    }
   });
 });
