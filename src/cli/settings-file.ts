@@ -3,8 +3,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "../core/plugin.ts";
-import { messageOf, PluginError } from "../lib/errors.ts";
-import { readText, writeAtomically } from "../lib/files.ts";
+import { failure, messageOf, PluginError } from "../lib/errors.ts";
+import { byteLength, discardDrafts, readText, writeAtomically } from "../lib/files.ts";
 import { homeFolder } from "../lib/homes.ts";
 import { isObject, tryParse } from "../lib/json.ts";
 import { withLock } from "../lib/lock.ts";
@@ -53,8 +53,18 @@ export async function editSettingsFile<T>(plugin: Plugin, edit: (stored: Setting
     return await withLock(`${path}.lock`, () => {
       const stored = readSettingsFile(plugin);
       const result = edit(stored);
+      const text = `${JSON.stringify(stored, null, 2)}\n`;
+      if (byteLength(text) > MAX_BYTES) {
+        throw failure("invalid_settings", {
+          en: `Nothing was saved, since ${path} would be over ${MAX_BYTES} bytes. Give a shorter value.`,
+          zh: `${path} 将超过 ${MAX_BYTES} 字节，因此未保存。请给出更短的值。`,
+        });
+      }
       // Through a link, so that a file kept among dotfiles stays linked.
-      writeAtomically(existsSync(path) ? realpathSync(path) : path, `${JSON.stringify(stored, null, 2)}\n`);
+      const file = existsSync(path) ? realpathSync(path) : path;
+      // One may hold a key that is now being removed.
+      discardDrafts(file);
+      writeAtomically(file, text);
       return result;
     });
   } catch (error) {

@@ -40,12 +40,16 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EPERM: "没有权限",
   EROFS: "磁盘只读",
   ENOSPC: "磁盘已满",
+  EDQUOT: "已超出磁盘配额",
+  EFBIG: "文件超出了大小限制",
   ENOENT: "没有这个文件",
   ENOTDIR: "路径中有一段不是文件夹",
   EISDIR: "它是文件夹",
   EEXIST: "已有同名文件",
   EBUSY: "文件正被占用",
 };
+
+const UNWRITABLE = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS"];
 
 /** The cause of a failure as a clause, to go into a person's sentence. */
 export function clauseOf(error: unknown): Text {
@@ -56,8 +60,14 @@ export function clauseOf(error: unknown): Text {
 
 export function toPluginError(error: unknown): PluginError {
   if (error instanceof PluginError) return error;
+  const { code, syscall, path = syscall } = Object(error);
+  if (UNWRITABLE.includes(code)) {
+    return failure("storage_unavailable", {
+      en: `${messageOf(error)}. Free some space, or make that folder writable, and try again.`,
+      zh: `${path}：${clauseOf(error).zh}。请腾出空间，或让该文件夹可写，然后重试。`,
+    });
+  }
   const en = `${messageOf(error)}. If the cause is not plain from this, please report it.`;
-  const { syscall, path = syscall } = Object(error);
   return new PluginError("unexpected", en, syscall && { en, zh: `${path}：${clauseOf(error).zh}。` });
 }
 

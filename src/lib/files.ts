@@ -16,10 +16,12 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { failure } from "./errors.ts";
 
 const PRIVATE = 0o600;
+/** Ends the name of a file that is still being written. */
+export const DRAFT = ".tripod-draft";
 /** What Windows answers while an antivirus or a reader holds a file, or its deletion is pending. WSL says EACCES. */
 const HELD = ["EPERM", "EBUSY", "EACCES", "ENOTEMPTY"];
 const PAUSES_MS = [5, 10, 25, 50, 100, 200, 400, 800];
@@ -47,13 +49,43 @@ export function readText(path: string, maxBytes: number): string {
 
 /** Readers see the old file or the whole new one. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode = PRIVATE): void {
-  const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
-  writeNew(draft, content, mode);
+  writeTogether([{ path, content, mode }]);
+}
+
+/** As `writeAtomically`, and no file is replaced until the disk has taken them all. */
+export function writeTogether(files: { path: string; content: string | Uint8Array; mode: number }[]): void {
+  const ending = `.${Math.random().toString(36).slice(2)}${DRAFT}`;
   try {
-    move(draft, path);
+    for (const { path, content, mode } of files) writeNew(path + ending, content, mode);
+    for (const { path } of files) move(path + ending, path);
   } catch (error) {
-    discardFile(draft);
+    for (const { path } of files) discardFile(path + ending);
     throw error;
+  }
+}
+
+/** Deletes the drafts of `path` that killed processes have left. Nobody may be writing it. */
+export function discardDrafts(path: string): void {
+  const [folder, start] = [dirname(path), `${basename(path)}.`];
+  try {
+    for (const name of readdirSync(folder)) {
+      if (name.startsWith(start) && name.slice(name.indexOf(".", start.length)) === DRAFT) {
+        discardFile(join(folder, name));
+      }
+    }
+  } catch {
+    // There is no such folder, or they stay behind.
+  }
+}
+
+export function makeFolder(path: string, mode?: number): void {
+  try {
+    mkdirSync(path, { recursive: true, mode });
+  } catch (error) {
+    // Node's word for a disk that is full or read-only. One level at a time, it gives the true cause.
+    if (!hasCode(error, "ENOENT") || dirname(path) === path) throw error;
+    makeFolder(dirname(path), mode);
+    mkdirSync(path, { mode });
   }
 }
 
@@ -74,7 +106,7 @@ export function claimFile(path: string, text: string): boolean {
 }
 
 function writeNew(path: string, content: string | Uint8Array, mode: number): void {
-  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE ? 0o700 : undefined });
+  makeFolder(dirname(path), mode === PRIVATE ? 0o700 : undefined);
   const file = patiently(() => openSync(path, "wx", mode));
   try {
     writeFileSync(file, content);

@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { removeFile, writeAtomically } from "./files.ts";
+import { removeFile, writeTogether } from "./files.ts";
 import { identityOf } from "./same-file.ts";
 
 /** Text by path, with forward slashes. */
@@ -21,7 +21,9 @@ export function under(folder: string, files: Files): Files {
 
 /** Replaces each file in one step, since a harness may be reading it. */
 export function writeFiles(folder: string, files: Contents): void {
-  for (const [name, content] of Object.entries(files)) writeAtomically(join(folder, name), content, modeOf(name));
+  writeTogether(
+    Object.entries(files).map(([name, content]) => ({ path: join(folder, name), content, mode: modeOf(name) })),
+  );
 }
 
 /** Makes `folder` hold exactly these files. */

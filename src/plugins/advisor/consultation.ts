@@ -11,7 +11,15 @@ import { clip, visible } from "../../lib/text.ts";
 import type { Setup } from "./destination.ts";
 import { compose, type Draft, type Masking, type Section } from "./draft.ts";
 import { type Decision, NotSent, type Outcome, type Result } from "./outcome.ts";
-import { type ConsultationRecord, digest, previewPath, RECORD_VERSION, recordPath, stored } from "./records.ts";
+import {
+  type ConsultationRecord,
+  digest,
+  discardLeftovers,
+  previewPath,
+  RECORD_VERSION,
+  recordPath,
+  stored,
+} from "./records.ts";
 import { afterReview } from "./reviewer.ts";
 
 export interface Identity {
@@ -87,7 +95,10 @@ export class Consultation {
 
   async withPreview<T>(show: (path: string) => Promise<T>): Promise<T> {
     const path = previewPath(this.#call.dataDir(), this.#identity.id);
-    stored(this.#call, () => writeAtomically(path, `${visible(this.draft.text)}\n`));
+    stored(this.#call, () => {
+      discardLeftovers(this.#call.dataDir());
+      writeAtomically(path, `${visible(this.draft.text)}\n`);
+    });
     try {
       return await show(path);
     } finally {

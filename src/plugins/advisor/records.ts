@@ -1,13 +1,15 @@
 // The record of each consultation: `records/<request id>.json`, private, and on disk before anything is sent.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
 import type { Host } from "../../core/host.ts";
 import { sha256 } from "../../lib/digest.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { hasCode } from "../../lib/files.ts";
+import { discardFile, DRAFT } from "../../lib/files.ts";
+import { namesIn } from "../../lib/homes.ts";
 import { isObject, tryParse } from "../../lib/json.ts";
+import { isAllowed } from "../../lib/permissions.ts";
+import { isAlive } from "../../lib/processes.ts";
 import { NotSent, type Result } from "./outcome.ts";
 
 export const RECORD_VERSION = 1;
@@ -43,9 +45,9 @@ export function digest(...parts: unknown[]): string {
 }
 
 export function recordIds(dataDir: string): string[] {
-  const folder = join(dataDir, "records");
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -5)).filter((id) => ID.test(id));
+  return namesIn(dataDir, "records").filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -5)).filter((
+    id,
+  ) => ID.test(id));
 }
 
 export function recordPath(dataDir: string, id: string): string {
@@ -58,22 +60,37 @@ export function previewPath(dataDir: string, id: string): string {
 }
 
 export function readRecord(dataDir: string, id: string): ConsultationRecord | "unreadable" | undefined {
-  const path = recordPath(dataDir, id);
-  if (!ID.test(id) || !existsSync(path)) return undefined;
-  const record = tryParse(readFileSync(path, "utf8"));
+  const text = ID.test(id) ? textIfThere(recordPath(dataDir, id)) : undefined;
+  if (text === undefined) return undefined;
+  const record = tryParse(text);
   const isWhole = isObject(record) && record.version === RECORD_VERSION && isObject(record.result) &&
     typeof record.text === "string" && !Number.isNaN(Date.parse(String(record.created)));
   return isWhole ? record as unknown as ConsultationRecord : "unreadable";
 }
 
-export function isUnderWay({ stage, pid, created }: ConsultationRecord): boolean {
-  if (stage === "done" || !pid || Date.now() - Date.parse(created) > MAX_OPEN_MS) return false;
+/** A `prune` may delete it at any moment. */
+function textIfThere(path: string): string | undefined {
   try {
-    // Signal 0 only asks whether the process is there.
-    process.kill(pid, 0);
-    return true;
+    return readFileSync(path, "utf8");
   } catch (error) {
-    return hasCode(error, "EPERM");
+    if (existsSync(path)) throw error;
+  }
+}
+
+export function isUnderWay({ stage, pid, created }: ConsultationRecord): boolean {
+  return stage !== "done" && !!pid && Date.now() - Date.parse(created) <= MAX_OPEN_MS && isAlive(pid);
+}
+
+/** Deletes the previews and drafts that killed processes have left, which hold a request's personal data. */
+export function discardLeftovers(dataDir: string): void {
+  // Without this permission, every process would look dead.
+  if (!isAllowed({ name: "run" })) return;
+  const folder = join(dataDir, "records");
+  for (const name of namesIn(folder)) {
+    const [id = ""] = name.split(".");
+    if (!ID.test(id) || !(name === `${id}.txt` || name.endsWith(DRAFT))) continue;
+    const record = readRecord(dataDir, id);
+    if (typeof record !== "object" || !isUnderWay(record)) discardFile(join(folder, name));
   }
 }
 

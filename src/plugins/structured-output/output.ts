@@ -1,13 +1,14 @@
 // The file that takes a scripted run's answer.
 
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import process from "node:process";
 import type { Host } from "../../core/host.ts";
 import { clauseOf, failure, messageOf } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
-import { discardFile, NOT_A_FILE, removeFile, writeAtomically } from "../../lib/files.ts";
+import { discardFile, makeFolder, NOT_A_FILE, removeFile, writeAtomically } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
+import { isAlive } from "../../lib/processes.ts";
 import { isSameFile } from "../../lib/same-file.ts";
 import { locate, OUTPUT_VARIABLE, SCHEMA_VARIABLE } from "./files.ts";
 
@@ -30,7 +31,7 @@ export class OutputFile {
 
   assertWritable(): void {
     this.#use((path) => {
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       accessSync(dirname(path), constants.W_OK);
     });
   }
@@ -93,8 +94,7 @@ export function claimOutput(host: Host): void {
 export function isOutputClaimed(host: Host): boolean {
   try {
     const { pid, output } = JSON.parse(readFileSync(claimPath(host), "utf8"));
-    // Signal 0 only asks whether the process lives.
-    return output === host.env(OUTPUT_VARIABLE) && pid !== process.pid && process.kill(pid, 0);
+    return output === host.env(OUTPUT_VARIABLE) && pid !== process.pid && isAlive(pid);
   } catch {
     return false;
   }
