@@ -12,7 +12,7 @@ import { type Files, writeFiles, writeFolder } from "../lib/generated.ts";
 import { commandLine } from "../lib/shell.ts";
 import { standaloneHost } from "./host.ts";
 import { folderOf } from "./plugin-folder.ts";
-import { deleteCopy, failureOf, requirePrograms, runStep, targetsOf } from "./targets.ts";
+import { aloneIn, deleteCopy, failureOf, requirePrograms, runStep, targetsOf } from "./targets.ts";
 
 export async function install(plugin: Plugin, invocation: Invocation): Promise<Output> {
   const { bundle } = invocation;
@@ -30,7 +30,7 @@ export async function install(plugin: Plugin, invocation: Invocation): Promise<O
       continue;
     }
     const replaces = target.isRegistered() ? " It replaces the earlier copy; settings and records are kept." : "";
-    installInto(target, files, lines);
+    await installInto(target, files, lines);
     lines.push(`Installed ${plugin.title.en} ${bundle.version} in ${target.title}, from ${target.folder}.${replaces}`);
     const howToEnable = target.howToEnable?.();
     if (howToEnable) {
@@ -80,7 +80,19 @@ async function faultsInSetUp(plugin: Plugin, { bundle, operands: [id] }: Invocat
 }
 
 /** `done` tells of the targets before this one. */
-function installInto(target: Target, files: Files, done: string[]): void {
+async function installInto(target: Target, files: Files, done: string[]): Promise<void> {
+  try {
+    await aloneIn(target, () => place(target, files));
+  } catch (error) {
+    const state = `${
+      target.isRegistered() ? "The plugin stays installed" : "Nothing was installed"
+    } in ${target.title}`;
+    const lines = [messageOf(error), ...done, `${state}. Correct this and run install again.`];
+    throw new PluginError("install_failed", lines.join("\n"));
+  }
+}
+
+function place(target: Target, files: Files): void {
   const isFirst = !target.isRegistered();
   const { loader } = target;
   const undo: string[][] = [];
@@ -97,8 +109,6 @@ function installInto(target: Target, files: Files, done: string[]): void {
       undo.forEach(failureOf);
       deleteCopy(target);
     }
-    const state = `${isFirst ? "Nothing was installed" : "The plugin stays installed"} in ${target.title}`;
-    const lines = [messageOf(error), ...done, `${state}. Correct this and run install again.`];
-    throw new PluginError("install_failed", lines.join("\n"));
+    throw error;
   }
 }

@@ -1,11 +1,13 @@
 // The places that `install` and `uninstall` work on, and running the harness's own commands there.
 
+import { dirname } from "node:path";
 import type { Invocation } from "../core/command.ts";
 import type { Target } from "../core/installer.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
 import { PluginError, UsageError } from "../lib/errors.ts";
 import { removeTree } from "../lib/files.ts";
+import { withLongLock } from "../lib/long-lock.ts";
 import { runProgram } from "../lib/programs.ts";
 import { shellWord } from "../lib/shell.ts";
 
@@ -23,6 +25,11 @@ export async function targetsOf(plugin: Plugin, { bundle, operands: [id], option
   );
   if (foreign) throw new UsageError(`--${foreign} is not for ${id}.`);
   return (await installer.load()).targets(plugin, bundle, options);
+}
+
+/** Otherwise one install could delete the files of another, or undo what that has just registered. */
+export function aloneIn(target: Target, work: () => void): Promise<void> {
+  return withLongLock(dirname(target.folder), work);
 }
 
 export function deleteCopy({ loader, link, folder }: Target): void {

@@ -49,15 +49,15 @@ export async function withLease<T>(lease: string, owner: string, work: () => Pro
   }
 }
 
-async function waitFor(lock: string, deadline: number): Promise<void> {
-  if (performance.now() <= deadline) return await new Promise((done) => setTimeout(done, PAUSE_MS));
+export async function waitFor(lock: string, deadline: number, pauseMs = PAUSE_MS): Promise<void> {
+  if (performance.now() <= deadline) return await new Promise((done) => setTimeout(done, pauseMs));
   const en = `Nothing was changed, since ${lock} stays locked. ` +
     "Try again, or delete that file if no other process is using it.";
   const zh = `${lock} 一直被锁定，因此未作任何更改。请重试；如果没有其他进程在使用它，可删除该文件。`;
   throw new PluginError("storage_unavailable", en, { en, zh });
 }
 
-function isOlder(lock: string, ms: number): boolean {
+export function isOlder(lock: string, ms: number): boolean {
   try {
     return Math.abs(Date.now() - lstatSync(lock).mtimeMs) > ms;
   } catch {
