@@ -75,15 +75,15 @@ suite("a key at a terminal", (test) => {
   atTerminal(test, "is not shown, and Ctrl-C saves nothing, on each runtime", async () => {
     const box = sandbox();
     const open = await terminal(box);
+    async function type(runtime, ...keys) {
+      const { shows, press } = await open('"$@" config set apiKey', ...runtime, builtFile("advisor"));
+      await shows(/hidden/);
+      await press(...keys);
+      return await shows(/exit \d/);
+    }
     for (const [n, runtime] of Object.values(RUNTIMES).entries()) {
-      async function type(...keys) {
-        const { shows, press } = await open('"$@" config set apiKey', ...runtime, builtFile("advisor"));
-        await shows(/hidden/);
-        await press(...keys);
-        return await shows(/exit \d/);
-      }
-      assert.not.match(await type(`typed-${n}`, "Enter"), /typed|exit 1/);
-      assert.match(await type("half", "C-c"), /Error \(cancelled\)[^]*exit 1/);
+      assert.not.match(await type(runtime, `typed-${n}`, "Enter"), /typed|exit 1/);
+      assert.match(await type(runtime, "half", "C-c"), /Error \(cancelled\)[^]*exit 1/);
       assert.is(JSON.parse(readFileSync(join(box.home, ".tripod/advisor.json"), "utf8")).apiKey, `typed-${n}`);
     }
   });
