@@ -29,7 +29,7 @@ export interface TurnHooks<Settings = unknown> {
   /** For a script, as an MCP server starts, since its hooks may never run. What it throws is told too. */
   startNotice?(host: Host<Settings>, workspace: string | undefined): Text | undefined;
   /** For a script, as a server stops whose hooks have not run. */
-  unheardNotice?(host: Host<Settings>): Text | undefined;
+  unheardNotice?(host: Host<Settings>, workspace: string | undefined): Text | undefined;
 }
 
 /** A turn is decided: it has its answer, or it has failed for this reason. */

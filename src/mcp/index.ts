@@ -122,7 +122,7 @@ export async function serve({ plugin, bundle, host, workspace, dialects, servesH
     (request) => speakerOf(request)?.callLimitMs,
     () => logNotice(() => plugin.turns?.startNotice?.(starter, workspace)),
   );
-  if (servesHooks && !hasHeardHooks) logNotice(() => plugin.turns?.unheardNotice?.(starter));
+  if (servesHooks && !hasHeardHooks) logNotice(() => plugin.turns?.unheardNotice?.(starter, workspace));
 }
 
 function passthrough(jsonSchema: JsonObject): Passthrough {

@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { serveRepository } from "../support/checkout.ts";
 import { filesIn } from "../support/downloads.ts";
 import { documented, newMachine } from "../support/installing.ts";
-import { builtFile, IDS } from "../support/sandbox.ts";
+import { builtFile, IDS, until } from "../support/sandbox.ts";
 import { suite } from "../support/suite.ts";
 
 const CONNECTED = /\{"ok":true/;
@@ -53,6 +53,12 @@ suite("installing into Codex", (test) => {
       assert.match(stdout, /FIX +Codex does not run its hooks.*\/hooks/);
     };
     await untrusted();
+    const stale = machine.box.write("part/out.json", { n: 0 });
+    machine.box.write("part/schema.json", SCHEMA);
+    machine.model.script.push(() => until(() => !existsSync(stale), "the old answer to go").then(() => "Prose."));
+    const relative = { TRIPOD_SCHEMA: "schema.json", TRIPOD_OUTPUT: "out.json" };
+    assert.not.match((await machine.codex.exec("Go", relative, ["-C", "part"])).stderr, "an earlier run's");
+    assert.not(existsSync(stale));
     await machine.codex.trustHooks();
     await plugin.succeed("install", "codex");
     assert.match(await plugin.succeed("doctor"), "Codex trusts its hooks");

@@ -1,12 +1,13 @@
 // Installing into Codex, from a marketplace that holds just this plugin.
 
+import { resolve } from "node:path";
 import type { Bundle } from "../../core/bundle.ts";
 import type { Target } from "../../core/installer.ts";
 import { packageName, type Plugin } from "../../core/plugin.ts";
 import { under } from "../../lib/generated.ts";
 import { textAt } from "../../lib/homes.ts";
 import { commandLine } from "../../lib/shell.ts";
-import { hooksFile, marketplaceOf, serverOf } from "./manifest.ts";
+import { hooksFile, marketplaceOf, serverOf, startingInWorkspace } from "./manifest.ts";
 import { codexPath, HOW_TO_TRUST } from "./names.ts";
 
 export function targets(plugin: Plugin, bundle: Bundle): Target[] {
@@ -22,13 +23,14 @@ export function targets(plugin: Plugin, bundle: Bundle): Target[] {
   ).join("");
   const hooks = plugin.turns ? `\n\nand these hooks to ${codexPath("hooks.json")}:\n\n${hooksFile(plugin)}` : "";
   const whenNeeded = plugin.turns?.enabledBy ? `Only if you switch on ${plugin.turns.enabledBy}: ` : "";
+  const copy = resolve(folder, "dist", plugin.id, `${plugin.id}.mjs`);
   return [{
     title: "Codex",
     // Codex starts the plugin with `node`, even if Deno is running this.
     needs: ["codex", "node"],
     folder,
     layout: (files) => ({
-      ...under(`dist/${plugin.id}`, files),
+      ...under(`dist/${plugin.id}`, { ...files, ...plugin.onStartup && startingInWorkspace(plugin, copy) }),
       ...marketplaceOf(name, [plugin]),
     }),
     steps: [step(["plugin", "marketplace"], folder, name), step(["plugin"], `${name}@${name}`)],

@@ -19,13 +19,24 @@ const HOOK_FIELDS = {
 };
 
 export function files(plugin: Plugin, { version }: Omit<Bundle, "path">): Files {
-  const name = packageName(plugin);
   return {
     [`${MANIFEST_FOLDER}/plugin.json`]: json(aboutOf(plugin, version)),
-    ".mcp.json": json({ mcpServers: { [name]: { ...serverOf(plugin, `./${plugin.id}.mjs`), cwd: "." } } }),
+    ".mcp.json": serversFile(plugin, { ...serverOf(plugin, `./${plugin.id}.mjs`), cwd: "." }),
     ...skillFiles(plugin),
     ...(plugin.turns && { "hooks/hooks.json": hooksFile(plugin) }),
   };
+}
+
+/**
+ * For a copy whose place is known. With no `cwd`, Codex starts the server in the workspace, which it otherwise names
+ * only in a call or a trusted hook.
+ */
+export function startingInWorkspace(plugin: Plugin, file: string): Files {
+  return { ".mcp.json": serversFile(plugin, serverOf(plugin, file)) };
+}
+
+function serversFile(plugin: Plugin, server: JsonObject): string {
+  return json({ mcpServers: { [packageName(plugin)]: server } });
 }
 
 /** How Codex runs `file` as an MCP server. */

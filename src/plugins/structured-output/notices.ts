@@ -12,10 +12,10 @@ export function startNotice(host: Host, workspace: string | undefined): Text | u
   return file && (workspace || isAbsolute(file)) ? notEnforced(readSchemaFile(file, workspace)) : undefined;
 }
 
-export function unheardNotice(host: Host): Text | undefined {
+export function unheardNotice(host: Host, workspace: string | undefined): Text | undefined {
   if (!host.env(SCHEMA_VARIABLE)) return undefined;
   const output = host.env(OUTPUT_VARIABLE);
-  const mayBeStale = output && !isAbsolute(output);
+  const mayBeStale = output && !workspace && !isAbsolute(output);
   return {
     en: `${SCHEMA_VARIABLE} was not enforced, since the plugin's hooks did not run.${
       mayBeStale ? ` ${output} may be an earlier run's.` : ""
