@@ -5,7 +5,15 @@ import { isCleartext } from "../lib/http/endpoint.ts";
 import { isAllowed } from "../lib/permissions.ts";
 import { isUnset, type SecretField } from "./fields.ts";
 import type { Host, Secret } from "./host.ts";
-import { addressKeyOf, KeyHeldError, type KeyTarget, type KeyTerms, mayGo, targetOf } from "./key-rule.ts";
+import {
+  addressKeyOf,
+  KeyHeldError,
+  type KeyTarget,
+  type KeyTerms,
+  looksLikeOwn,
+  mayGo,
+  targetOf,
+} from "./key-rule.ts";
 import type { Plugin } from "./plugin.ts";
 import { resolveSettings, type StoredSettings } from "./settings.ts";
 
@@ -41,8 +49,12 @@ export function createHost(plugin: Plugin, parts: HostParts): Host {
     if (!address) return secret;
     const givenFor = found[2]?.givenFor ?? await addressesOnRecord(lent.dataDir(), secret.value, address);
     const terms = { ...found[2], givenFor };
-    if (mayGo(terms, target) && (givenFor || isNamedElsewhere(terms, target))) return secret;
-    const addressKey = addressKeyOf(plugin.fields, plugin.fields[key] as SecretField);
+    const field = plugin.fields[key] as SecretField;
+    // With no record, only its form tells that a stored key was left behind by an edit of the provider.
+    const suitsEnvironment = target.suitsEnvironment &&
+      (!terms.isStored || looksLikeOwn(field, target.variable, secret.value));
+    if (mayGo(terms, target) && (givenFor || isNamedElsewhere(terms, { ...target, suitsEnvironment }))) return secret;
+    const addressKey = addressKeyOf(plugin.fields, field);
     const step = howToConfirm?.(key, target, terms) ?? `set both ${addressKey} and ${key} in ${place()}`;
     if (givenFor) throw new KeyHeldError(secret.source, target, givenFor, step);
     throw new KeyHeldError(secret.source, target, undefined, `make ${lent.dataDir()} writable, or ${step}`);

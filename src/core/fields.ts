@@ -53,6 +53,8 @@ export interface SecretField {
   boundTo: readonly string[];
   /** By variable: the address where that setting is empty. */
   ownAddresses?: Record<string, string | undefined>;
+  /** By variable: how its provider's keys begin, where that is known. */
+  prefixes?: Record<string, string>;
 }
 
 export type Fields = Record<string, Field>;

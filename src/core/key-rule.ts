@@ -30,6 +30,11 @@ export function mayGo({ isStored, givenFor, confirmedFor }: KeyTerms, target: Ke
   return givenFor.includes(address) || !!confirmedFor?.includes(address);
 }
 
+/** Whether a key begins as those of the variable's provider do, and as no other provider's. */
+export function looksLikeOwn({ prefixes = {} }: SecretField, variable: string, key: string): boolean {
+  return Object.entries(prefixes).every(([owner, prefix]) => key.startsWith(prefix) === (owner === variable));
+}
+
 export function targetOf(fields: Fields, field: SecretField, stored: StoredSettings, env?: Environment): KeyTarget {
   const values = valuesOf(fields, stored, env);
   const [variable, key] = [variableOf(field, values), addressKeyOf(fields, field) ?? ""];

@@ -60,6 +60,22 @@ suite("keys in the settings file", (test) => {
     assert.equal({ all: await key(), codex: await key("codex") }, { all: "one", codex: "one" });
   });
 
+  test("where no record can be written, a stored key follows no edited provider until it is confirmed", async () => {
+    const keys = { typesafe: "one", openrouter: "sk-or-one", vercel: "vck_one" };
+    for (const [owner, apiKey] of Object.entries(keys)) {
+      const { edit, blockRecords, run, key } = open({});
+      blockRecords();
+      for (const provider of Object.keys(keys)) {
+        edit({ provider, apiKey });
+        if (provider !== owner) {
+          assert.match(await key(), "so it is not sent to");
+          await run("confirm", "apiKey");
+        }
+        assert.is(await key(), apiKey);
+      }
+    }
+  });
+
   for (
     const [place, stored, variables, confirmation] of [
       ["the file", { apiKey: "one" }, {}, ["confirm", "apiKey"]],

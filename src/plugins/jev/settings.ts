@@ -65,6 +65,7 @@ export const fields = {
     },
     boundTo: ["provider", "baseUrl"],
     ownAddresses: Object.fromEntries(Object.values(PROVIDERS).map(({ variable, baseUrl }) => [variable, baseUrl])),
+    prefixes: { [PROVIDERS.openrouter.variable]: "sk-or-", [PROVIDERS.vercel.variable]: "vck_" },
   },
   suggest: {
     kind: "toggle",
