@@ -6,7 +6,7 @@ import type { Finding, Invocation, Output } from "../core/command.ts";
 import type { Host } from "../core/host.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
-import { messageOf } from "../lib/errors.ts";
+import { addressed, messageOf } from "../lib/errors.ts";
 import { commandLine } from "../lib/shell.ts";
 import { visible } from "../lib/text.ts";
 import { standaloneHost } from "./host.ts";
@@ -32,7 +32,7 @@ export async function doctor(plugin: Plugin, { bundle, host, options }: Invocati
   const own = await judge(host);
   // Someone whose harnesses are all set up may have no need of the plugin in a shell.
   const needsNoShell = inUse.length > 0 && (readers.length > 0 || !existsSync(settingsPath(plugin)));
-  const outside = `Only outside ${inUse.map(({ harness }) => harness.title).join(" and ")}`;
+  const outside = `Only outside ${inUse.map(({ harness }) => harness.title).join(", ")}`;
   const asAside = ({ ok, text }: Finding): Finding[] =>
     ok && readers.length === 0 && !options.online ? [] : [{ ok: ok || undefined, text: `${outside}: ${text}` }];
   const harnesses = `<${installable.map(({ id }) => id).join("|")}>`;
@@ -47,14 +47,16 @@ export async function doctor(plugin: Plugin, { bundle, host, options }: Invocati
       text: `${title} keeps its own settings, which --online does not try.`,
     })),
   ];
-  const lines = findings.map(({ ok, text }) => `${ok ? "ok  " : ok === false ? "FIX " : "note"}  ${visible(text)}`);
+  const lines = findings.map(({ ok, text }) =>
+    `${ok ? "ok  " : ok === false ? "FIX " : "note"}  ${visible(addressed(text))}`
+  );
   return {
     text: [`${plugin.title.en} ${bundle.version}`, ...lines].join("\n"),
     failed: findings.some(({ ok }) => ok === false),
     nextSteps: () =>
       Promise.resolve([
         ...inUse.length === 0 ? [`Run: tripod install ${harnesses}`] : [],
-        ...findings.filter(({ ok }) => ok === false).map(({ text }) => visible(text)),
+        ...findings.filter(({ ok }) => ok === false).map(({ text }) => visible(addressed(text))),
       ]),
   };
 }

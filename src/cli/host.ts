@@ -26,7 +26,9 @@ export function standaloneHost(plugin: Plugin, bundle: Bundle, harnessId?: strin
     const steering = Object.values(fields).flatMap((other) =>
       other.kind === "secret" && (other === field || other.boundTo.includes(key)) ? other.boundTo : []
     );
-    const isOwn = [key, ...steering].some((name) => !isBlank(own[name]));
+    // Each harness's login has its own models.
+    const isOwn = [key, ...steering].some((name) => !isBlank(own[name])) ||
+      (field?.kind === "model" && !!plugin.logins?.[harnessId ?? ""]);
     return `run \`${commandLine(bundle)} config ${
       [action, key, value ?? [], isOwn ? `--for ${harnessId}` : []].flat().join(" ")
     }\``;

@@ -7,7 +7,7 @@ import { isNewer, versionOfFile } from "../core/copies.ts";
 import type { Target } from "../core/installer.ts";
 import type { Plugin } from "../core/plugin.ts";
 import { HARNESSES } from "../harnesses/index.ts";
-import { messageOf, PluginError } from "../lib/errors.ts";
+import { addressed, messageOf, PluginError } from "../lib/errors.ts";
 import { type Files, writeFiles, writeFolder } from "../lib/generated.ts";
 import { commandLine } from "../lib/shell.ts";
 import { standaloneHost } from "./host.ts";
@@ -45,7 +45,7 @@ export async function install(plugin: Plugin, invocation: Invocation): Promise<O
     text: lines.join("\n"),
     closing: ["Next:", ...next.map((step, index) => `${index + 1}. ${step}`)].join("\n"),
     failed: failed || steps.length === 0,
-    nextSteps: async () => [...obstacles, ...await faultsInSetUp(plugin, invocation), ...steps],
+    nextSteps: async () => [...obstacles, ...(await faultsInSetUp(plugin, invocation)).map(addressed), ...steps],
   };
 }
 

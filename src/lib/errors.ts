@@ -79,7 +79,12 @@ export function errorText(error: unknown): string {
 /** As `errorText`, for a person. */
 export function errorTextForUser(error: unknown, language: Language): string {
   const { code, message, forUser } = toPluginError(error);
-  return `Error (${code}): ${forUser?.[language] ?? message}`;
+  return `Error (${code}): ${forUser?.[language] ?? addressed(message)}`;
+}
+
+/** A message for a model speaks of the user as someone else. This turns it to them. */
+export function addressed(message: string): string {
+  return message.replace(/\b(T|t)he user (\(not you\) )?can\b/g, (_, first) => first === "T" ? "You can" : "you can");
 }
 
 /** A failure whose English suits a model and a person alike. */

@@ -28,7 +28,7 @@ suite("doctor", (test) => {
   test("names the next step on a new machine, and writes nothing", async () => {
     const box = bareMachine();
     await assertDoctor(box, "jev", 1, /ok +Node \d[^]*note .* install <dsh\|codex[|\w]*>[^]*FIX .*config set apiKey/);
-    await assertDoctor(box, "advisor", 1, /FIX .*config set baseUrl/);
+    await assertDoctor(box, "advisor", 1, /FIX .*You can .*config set baseUrl/);
     await assertDoctor(box, "structured-output", 0, "defaults apply");
     assert.equal(readdirSync(box.home), []);
   });

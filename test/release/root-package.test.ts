@@ -54,7 +54,7 @@ suite("the tripod command", (test) => {
     assert.equal({ code: installed.code, count: installed.stdout.match(/^Installed/gm).length }, { code: 0, count: 3 });
     assert.match(
       endOf(installed),
-      /^Next: Restart OpenCode\.\n +Advisor: .*set model.*\n +Jev: .*set apiKey.*\n +Structured output: .*\/json-schema/,
+      /^Next: Restart OpenCode\.\n +Advisor: .*You can .*set model <id> --for opencode.*\n +Jev: .*You can .*set apiKey.*\n +Structured output: .*\/json-schema/,
     );
 
     box.settings("advisor", { model: "some/model" });

@@ -24,7 +24,7 @@ export const dsh: Harness = {
   },
   headless: async (plugin, bundle) => (await import("./headless.ts")).createHeadless(plugin, bundle),
   installer: { options: { profile: "P" }, load: () => import("./setup/index.ts") },
-  ownSettings: "the plugin's card or its row",
+  ownSettings: "the plugin's card, or the profile's cordis.patch.yml",
   isPresent: () => existsSync(dshHome()),
   dataDirs: (plugin) => [join(dshHome(), ...dataPathOf(plugin))],
   commands: (plugin) =>

@@ -6,7 +6,7 @@ import type { Invocation, Output } from "../../core/command.ts";
 import type { Host } from "../../core/host.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/invoke.ts";
 import { parseArguments } from "../../lib/arguments.ts";
-import { PluginError, UsageError } from "../../lib/errors.ts";
+import { addressed, PluginError, UsageError } from "../../lib/errors.ts";
 import { remark } from "../../lib/print.ts";
 import { withStopSignal } from "../../lib/signals.ts";
 import { readStdin } from "../../lib/stdin.ts";
@@ -52,11 +52,11 @@ export async function ask({ host, operands, options }: Invocation<Settings>): Pr
   return { text: "", failed: status !== "ok" };
 }
 
-/** A result's message tells a model how to go on, and speaks of the user as someone else. */
+/** A result's message tells a model how to go on. */
 function messageForPerson({ status, message }: Result, host: Host): string | undefined {
   if (status === "denied") return "You refused, so nothing was sent to the advisor.";
   if (status === "budget_exhausted") return `${REASONS.budget.en} You can ${host.howToSet("maxCalls", "<number>")}.`;
-  return message?.replace(/\b(T|t)he user (\(not you\) )?can\b/g, (_, first) => first === "T" ? "You can" : "you can");
+  return message && addressed(message);
 }
 
 /** `path`, `path:40`, `path:40-90`, `path:40-`, or `-` for stdin. */

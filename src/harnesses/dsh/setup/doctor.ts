@@ -104,8 +104,11 @@ function describeKeys(plugin: Plugin, { home, profile }: Place, settings: Stored
       new RegExp(`^[^#\\n]*\\b(${spareNameOf(name)}|${name})\\b`, "m").test(textAt(home, file));
     const step = `export ${name} or put it in ${join(home, ".env")}`;
     if (!isUnset(process.env[name]) || isIn(".env")) return { text: `It has ${name}.` };
-    if (!isIn(".credentials.yaml")) return { text: `It has no key yet. If it needs one, ${step}, or use the card.` };
-    const unread = basename(profile) === "headless" ? ` DSH 0.2 reads no saved key here, so ${step}.` : "";
+    const isHeadless = basename(profile) === "headless";
+    if (!isIn(".credentials.yaml")) {
+      return { text: `It has no key yet. If it needs one, ${step}${isHeadless ? "" : ", or use the card"}.` };
+    }
+    const unread = isHeadless ? ` DSH 0.2 reads no saved key here, so ${step}.` : "";
     return { text: `It has ${name}, saved in DSH.${unread}` };
   });
 }
