@@ -10,6 +10,8 @@ export interface Labelled {
 interface Common extends Labelled {
   /** Which forms show the field: the cards of a harness with its own models and presets, or all others. */
   shownOn?: "cards" | "elsewhere";
+  /** The release that added it, if not the plugin's first. For a harness that forgets a form which gains a field. */
+  since?: string;
   /** Shown only while the setting `key` is one of `is`. */
   shownWhen?: Condition;
   /** The variable that gives the value where the setting is empty, and `when` it does. Not for a secret. */

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { createPublicKey } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import * as assert from "uvu/assert";
 import { seal } from "../../src/harnesses/ipollowork/seal.ts";
@@ -37,6 +38,7 @@ const earlier = (id) =>
     manifest.package.version = "0.0.1";
     manifest.resources.find(({ type }) => type === "skill").path = SHARED_PATH;
     files[SHARED_PATH] = "The earlier skill";
+    manifest.authorization?.methods.splice(1);
   });
 
 function promptsIn(id) {
@@ -74,6 +76,12 @@ suite("iPolloWork's import", (test) => {
     assert.is(signed.prompt(SHARED_PATH), undefined);
     assert.match(signed.prompt("skills/tripod-jev-decision/SKILL.md"), "name: tripod-jev-decision\n");
     assert.is((await signed.call(SIGNED, "check-connection")).ok, true);
+
+    const rank = () => signed.call(SIGNED, "rank", { question: "Which?", items: [{ file: "a.txt" }] }, { directory });
+    const directory = dirname(sandbox().write("a.txt", "One"));
+    assert.match((await rank()).error, "files_not_allowed");
+    await signed.save(SIGNED, { sendFiles: "true" }, "settings-0.2");
+    assert.is((await rank()).ranked, 1);
   });
 
   test("both earlier packages upgrade once their shared file is put back, as the manual says", async () => {

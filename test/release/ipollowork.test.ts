@@ -70,10 +70,25 @@ suite("iPolloWork packages", (test) => {
     assert.equal([id, fields.filter(({ secret }) => secret).map(({ id }) => id)], ["settings", ["apiKey"]]);
 
     const byId = Object.fromEntries(formOf(advisor).fields.map((field) => [field.id, field]));
-    assert.equal(Object.keys(advisor.fields).filter((key) => !byId[key]), ["provider", "reviewerProvider"]);
     assert.ok(Object.values(byId).every(({ required }) => required === false));
     assert.match(byId.approvalMode.description, "manual, self, auto, always");
     assert.is(formOf(structuredOutput), undefined);
+  });
+
+  test("add no field to a released form, which iPolloWork would then forget", () => {
+    const formsIn = (plugin) =>
+      Object.fromEntries(
+        packaged(plugin).manifest.authorization.methods.map(({ id, fields }) => [
+          id,
+          fields.map(({ id }) => id).join(" "),
+        ]),
+      );
+    assert.equal(formsIn(jev), { settings: "provider model baseUrl apiKey", "settings-0.2": "suggest sendFiles" });
+    assert.equal(formsIn(advisor), {
+      settings: "enabled protocol baseUrl apiKey model reasoningEffort approvalMode reviewerModel reviewFallback " +
+        "maxCalls maxInputBytes maxOutputTokens maxOutputBytes timeoutMs",
+      "settings-0.2": "anthropicWorkspace reviewerTimeoutMs reviewerMaxTokens reviewerMaxBytes",
+    });
   });
 
   test("without a signature hold only skills and commands", () => {

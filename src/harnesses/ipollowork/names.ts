@@ -4,12 +4,21 @@ import type { Field } from "../../core/fields.ts";
 import type { Plugin } from "../../core/plugin.ts";
 import type { Tool } from "../../core/tool.ts";
 
-/** The authorization method whose form holds the key and every setting. */
-export const FORM_ID = "settings";
+/** An authorization method, whose form holds settings or the key. */
+export interface Form {
+  id: string;
+  since?: string;
+  fields: [key: string, field: Field][];
+}
 
-/** With none, the manifest declares no form, and iPolloWork throws if the service asks for it. */
-export function formFieldsOf(plugin: Plugin): [key: string, field: Field][] {
-  return Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "cards");
+/** iPolloWork cannot read a saved form once it has gained a field, so each release's new settings get their own. */
+export function formsOf(plugin: Plugin): Form[] {
+  const fields = Object.entries(plugin.fields).filter(([, { shownOn }]) => shownOn !== "cards");
+  return [...new Set(fields.map(([, { since }]) => since))].map((since) => ({
+    id: since ? `settings-${since}` : "settings",
+    since,
+    fields: fields.filter(([, field]) => field.since === since),
+  }));
 }
 
 /** iPolloWork's ids are lowercase, and already scoped by the plugin. */

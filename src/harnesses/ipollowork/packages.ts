@@ -5,7 +5,7 @@ import { defaultOf, type Field } from "../../core/fields.ts";
 import type { Built, Project } from "../../core/harness.ts";
 import { environmentOf, packageName, type Plugin } from "../../core/plugin.ts";
 import type { Text } from "../../lib/language.ts";
-import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
+import { actionIdOf, formsOf } from "./names.ts";
 import { mcpRoute, promptsOf, serviceRoute } from "./prompts.ts";
 import type { FormField, Manifest, Package, Part, Resource } from "./schema.ts";
 import { bilingual, TEXTS } from "./texts.ts";
@@ -39,11 +39,15 @@ export function servicePackage({ plugin, schemas, files: built }: Built, origin:
   if (plugin.tools.some(({ usesNetwork }) => usesNetwork)) {
     manifest.permissions = [{ id: "network", reason: bilingual(TEXTS.network) }];
   }
-  const fields = formFieldsOf(plugin).map(formField);
-  if (fields.length > 0) {
-    const texts = { label: bilingual(TEXTS.form), description: bilingual(TEXTS.formHint) };
-    manifest.authorization = { methods: [{ id: FORM_ID, connectionId: id, kind: "secret-form", ...texts, fields }] };
-  }
+  const methods = formsOf(plugin).map((form) => ({
+    id: form.id,
+    connectionId: form.since ? `${id}-${form.since}` : id,
+    kind: "secret-form" as const,
+    label: bilingual(form.since ? TEXTS.laterForm : TEXTS.form),
+    description: bilingual(TEXTS.formHint),
+    fields: form.fields.map(formField),
+  }));
+  if (methods.length > 0) manifest.authorization = { methods };
   return { manifest, files };
 }
 

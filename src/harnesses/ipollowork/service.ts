@@ -12,7 +12,7 @@ import type { Tool } from "../../core/tool.ts";
 import { errorText, toPluginError } from "../../lib/errors.ts";
 import { parseExact, roundNumbers, survivesRounding } from "../../lib/exact-json.ts";
 import { lastingDataDir } from "./data.ts";
-import { actionIdOf, FORM_ID, formFieldsOf } from "./names.ts";
+import { actionIdOf, formsOf } from "./names.ts";
 
 export interface Runtime {
   authorization: { getCredential(methodId: string): Promise<Record<string, string> | null> };
@@ -71,8 +71,8 @@ function rethrow(error: unknown): never {
 }
 
 async function hostOf(plugin: Plugin, runtime: Runtime): Promise<Host> {
-  const hasForm = formFieldsOf(plugin).length > 0;
-  const form = (hasForm ? await runtime.authorization.getCredential(FORM_ID) : null) ?? {};
+  const form: Record<string, string> = {};
+  for (const { id } of formsOf(plugin)) Object.assign(form, await runtime.authorization.getCredential(id));
   const variables = new Map<string, string | null | undefined>();
   for (const name of environmentOf(plugin)) variables.set(name, await runtime.environment.get(name));
   const place = `the ${plugin.title.en} plugin's credential form`;

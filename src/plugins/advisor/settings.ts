@@ -42,6 +42,7 @@ export const fields = {
   },
   anthropicWorkspace: {
     kind: "text",
+    since: "0.2",
     shownOn: "elsewhere",
     shownWhen: { key: "protocol", is: ["anthropic"] },
     label: { en: "Anthropic workspace id", zh: "Anthropic 工作区 ID" },
@@ -113,6 +114,7 @@ export const fields = {
   },
   reviewerTimeoutMs: {
     kind: "integer",
+    since: "0.2",
     default: 30_000,
     min: 100,
     max: 600_000,
@@ -121,6 +123,7 @@ export const fields = {
   },
   reviewerMaxTokens: {
     kind: "integer",
+    since: "0.2",
     default: 1024,
     min: 128,
     max: 1_000_000,
@@ -129,6 +132,7 @@ export const fields = {
   },
   reviewerMaxBytes: {
     kind: "integer",
+    since: "0.2",
     default: 8192,
     min: 1024,
     max: MAX_OUTPUT_BYTES,

@@ -69,6 +69,7 @@ export const fields = {
   },
   suggest: {
     kind: "toggle",
+    since: "0.2",
     default: false,
     label: { en: "Suggest skills", zh: "推荐技能" },
     hint: {
@@ -78,6 +79,7 @@ export const fields = {
   },
   sendFiles: {
     kind: "toggle",
+    since: "0.2",
     default: false,
     label: { en: "Send files", zh: "发送文件" },
     hint: {
