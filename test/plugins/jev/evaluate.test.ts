@@ -1,3 +1,5 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import * as assert from "uvu/assert";
 import plugin from "../../../src/plugins/jev/index.ts";
 import { inProcess } from "../../support/in-process.ts";
@@ -108,6 +110,23 @@ suite("jev_evaluate", (test) => {
     });
     assert.not.match(JSON.stringify(jev.requests[0].body), /ghp_|plum|u001b/);
     assert.ok([one, other].includes(answers[one].choice));
+  });
+
+  test("a .env file that appears in a large folder, or changes there, counts at once", async () => {
+    const { jev, call, box } = await start();
+    for (let n = 0; n <= 1000; n++) box.write(`data/${n}.txt`, "");
+    const questions = { q: { type: "noul", instructions: "Is it?" } };
+    async function sent() {
+      await call("jev_evaluate", { state: "plum-river-9 pear-brook-7", questions });
+      return jev.requests.at(-1).body.state.replace(/\[REDACTED.*?\]/, "*");
+    }
+    utimesSync(join(box.workspace, "data"), 1, 1);
+    assert.is(await sent(), "plum-river-9 pear-brook-7");
+    box.write("data/.env", "DB_PASSWORD=plum-river-9");
+    utimesSync(join(box.workspace, "data"), 2, 2);
+    assert.is(await sent(), "* pear-brook-7");
+    box.write("data/.env", "DB_PASSWORD=pear-brook-7");
+    assert.is(await sent(), "plum-river-9 *");
   });
 
   test("credentials are masked before sending, and the result says so", async () => {
