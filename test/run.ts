@@ -35,7 +35,7 @@ function hostJobsOf(file) {
 }
 
 /** These take long enough to hold up their folder. */
-const SLOW = /(mcp|schema\/properties|conformance|lib\/files)\.test/;
+const SLOW = /(schema\/properties|conformance)\.test/;
 
 /** The unit tests of a folder share a process, since starting one costs more than most of them do. */
 function unitJobsOf(files) {
@@ -97,8 +97,8 @@ const queue = jobs.filter(({ needs }) => !needs.some((host) => missing.has(host)
   .sort((a, b) => expectedMs(b) - expectedMs(a));
 totals.skipped += jobs.length - queue.length;
 
-// One more than there are cores, since the tests spend much of their time waiting.
-await Promise.all(Array.from({ length: availableParallelism() + 1 }, async () => {
+// More than there are cores, since the tests spend much of their time waiting. Hosts time out if crowded.
+await Promise.all(Array.from({ length: availableParallelism() + (group === "unit" ? 2 : 1) }, async () => {
   while (queue.length > 0) await run(queue.shift());
 }));
 writeFileSync(DURATIONS, JSON.stringify(durations));

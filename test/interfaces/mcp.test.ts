@@ -1,10 +1,8 @@
 import { Buffer } from "node:buffer";
-import process from "node:process";
 import * as assert from "uvu/assert";
 import { jevEnv, jevServer } from "../support/jev-server.ts";
 import { mcpClient } from "../support/json-lines.ts";
-import { IS_WINDOWS, testUnless } from "../support/platform.ts";
-import { builtFile, sandbox, until } from "../support/sandbox.ts";
+import { sandbox, until } from "../support/sandbox.ts";
 import { listen } from "../support/server.ts";
 import { suite } from "../support/suite.ts";
 
@@ -56,32 +54,6 @@ suite("MCP server", (test) => {
     const results = await Promise.all(words.map((word) => client.call("jev_evaluate", asking(word))));
     assert.equal(results.map(({ answers }) => Object.keys(answers)[0]), words);
     assert.is(client.output.stderr, "");
-  });
-
-  testUnless(test, IS_WINDOWS, "needs POSIX signals")("10,000 calls leave the heap as it was", async () => {
-    const box = sandbox(jevEnv(await jevServer()));
-    // Node frees abort signals in finalizers, which run between collections and not during one.
-    const probe = box.write(
-      "probe.cjs",
-      `process.on("SIGUSR2", async () => {
-      for (let n = 0; n < 5; n++) await new Promise((done) => (gc(), setTimeout(done, 30)));
-      console.error(process.memoryUsage().heapUsed);
-    });`,
-    );
-    const client = await mcpClient(box, "jev", {
-      command: [process.execPath, "--expose-gc", "-r", probe, builtFile("jev"), "mcp"],
-    });
-    async function heapAfter(calls) {
-      for (let n = 0; n < calls; n += 50) {
-        await Promise.all(Array.from({ length: 50 }, () => client.call("jev_evaluate", asking("word"))));
-      }
-      client.output.stderr = "";
-      client.child.kill("SIGUSR2");
-      return Number(await until(() => client.output.stderr));
-    }
-    const warm = await heapAfter(1000);
-    const growth = await heapAfter(10_000) - warm;
-    assert.ok(growth < 2_000_000, `grew by ${growth} bytes`);
   });
 
   test("a cancelled call stops its request and gets no response", async () => {

@@ -12,9 +12,10 @@ import { suite } from "../support/suite.ts";
 
 const IDLE_RM = "fs.rmSync = () => {};";
 
-/** Fails each of these functions whenever `when(path, attempts so far on it)` holds. */
+/** Fails each of these functions whenever `when(path, attempts so far on it)` holds, and skips the pauses between. */
 const failing = (names, when) =>
-  `for (const name of ${JSON.stringify(names)}) {
+  `Atomics.wait = () => {};
+  for (const name of ${JSON.stringify(names)}) {
     const [real, attempts] = [fs[name], {}];
     fs[name] = (path, ...rest) => {
       attempts[path] = (attempts[path] ?? -1) + 1;
