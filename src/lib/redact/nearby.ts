@@ -35,14 +35,14 @@ export const NEARBY_RULES: readonly Rule[] = [
     kind: "password",
     hint: /[A-Za-z][!@#$%^&*-]?\d|\d[!@#$%^&*]?[A-Za-z]/,
     pattern:
-      /(?<=^|[\s"'`:,|=>\]\u3000-\uffef]|[\s:]\w{1,30}\/)(?=[^\s\d]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?~-]{7,39}(?=[\s"'`|<\u3000-\uffef]|\\[rn]|,|[.;)]?$|[.;)] )/gm,
+      /(?<=^|[\s"'`:,|=>\]\u3000-\uffef]|[\s:]\w{1,30}\/)(?<!\w::)(?=[^\s\d]{0,39}\d)[A-Za-z\d][\w!@#$%^&*+?~-]{7,39}(?=[\s"'`|<\u3000-\uffef]|\\[rn]|,|[.;)]?$|[.;)] )/gm,
     accept: (word, match) => looksLikePassword(word) && isUsedAsPassword(word, match) && !isPlaceholder(word),
   },
   {
     kind: "secret",
     hint: LONG_WORD,
     pattern:
-      /(?<=^|[\s"'`:|=>\]\u3000-\uffef])(?=[\w+/.~-]{0,60}\d)[\w+](?:[\w+/~-]|\.(?=\w)){15,1023}={0,2}(?=[\s"'`|<&\\\u3000-\uffef]|[.,;)]?$|[.,;)] )/gm,
+      /(?<=^|[\s"'`:|=>\]\u3000-\uffef])(?<!\w::|youtube\.com\/\S{1,60})(?=[\w+/.~-]{0,60}\d)[\w+](?:[\w+/~-]|\.(?=\w)){15,1023}={0,2}(?=[\s"'`|<&\\\u3000-\uffef]|[.,;)]?$|[.,;)] )/gm,
     accept: (word, match) => isUsedAsKey(word, match) && !isPlaceholder(word),
   },
 ];

@@ -22,7 +22,9 @@ const STAND_INS = [
   /^(?:[\^~]|[<>]=?)?\d+\.\d+\.[\dx]+(?:-[a-z]+[.\d]*)?$|^(?:workspace|npm):/, // a package's version
   /^\d{4}-\d\d-\d\d[T ]\d\d:/, // a time
   /^0x(?:00)?[\dA-Fa-f]{1,6},?$|^_?[A-Z]+(?:_[A-Z]+){2,}$|^_[a-z_]+$/, // a constant, or a private name
-  /^[A-Z]\{[\w.]+\}?$/, // a type in a docstring's markup
+  /^[A-Z]\{[\w.]+\}?$|^[a-z]+\]{1,2}$/, // a type in a docstring's markup, or the optional part of a usage line
+  /%\(\w+\)s/, // a format string
+  /^(?:latin1|utf-?8|ascii|base64|UGFzc3dvcmQ6|VXNlcm5hbWU6)$/, // an encoding, or SMTP's prompts in one
   /^AAAA(?:B3Nza|C3Nza|E2VjZH)/, // an SSH public key
   /EXAMPLE|^.{0,40}\w\.\.\.(?:$|\w)/, // marked as made up, or cut short
   /^\/[a-z][a-z_.-]*(?:\/[\w.-]+)*\/?$/, // an absolute path
@@ -43,7 +45,7 @@ const PLACEHOLDER_WORDS = wordSet("your example placeholder redacted replace ins
 /** A value made only of these is a type, a keyword, a state or the name of the thing. */
 const EMPTY_WORDS = wordSet(
   `password passwd pass pwd pw passphrase secret token key apikey api access auth client credential credentials user
-  my the a some new old current confirm change me value null nil none undefined true false yes no on off string str text
+  my the a some new old current confirm change me value username always null nil none undefined true false yes no on off string str text
   number int integer bool boolean bytes any unknown object function void never optional required hidden masked empty unset ignored unused not
   set missing invalid incorrect wrong expired default include omit same origin bearer basic read write inherit tbd n
   foo bar baz test sample define undef private public hash hashed encrypted plain passwort`,
@@ -90,7 +92,7 @@ export function isSecretFor(name: SecretName, value: string, isVerbatim = false)
   if (isVerbatim && /^\$[a-z]/.test(value) && !NAME_HINT.test(value)) value = value.slice(1);
   if (!isLiteral(value)) return false;
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (/^https?:\/\/|^-----/.test(sample)) return false;
+  if (/^[a-z]{2,10}:\/\/|^-----/.test(sample)) return false;
   if (kind === "password") {
     return ambiguous
       ? /^\S{4,}$/.test(sample) && (looksInvented(sample.replace(/\+|%[\dA-F]{2}/g, "")) || looksLikePassphrase(sample))

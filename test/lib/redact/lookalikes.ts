@@ -139,4 +139,12 @@ SESSION_KEY = "_auth_user_id"
 POLICY_CREATE_SECRET = 0x00000020
 prompt = "{}'s password: ".format(user)
 Contact: sip:maria@phone.test:5060
+A URL has the form scheme://[user[:pass]]@host.domain[:port]/path
+if self.update_password == 'always':
+set_password = 'ALTER LOGIN %(name)s'
+write('mysql_native_password', 'latin1');
+AUTH LOGIN expects 334 UGFzc3dvcmQ6 (base64 for Password:)
+        KRB5_PASSWORD=str(self._setting(KRB5_ENV)),
+the auth data of Protocol::HandshakeResponse41 is optional
+https://www.youtube.com/watch?v=«a11»&list=PL«a32»
 `;

@@ -55,7 +55,7 @@ function isExpression(bare: BareWord): boolean {
   const { word } = bare;
   const head = CALL_OR_PATH.exec(word)?.[1];
   if (head === undefined || !WHOLE_EXPRESSION.test(word) || /^[A-Z][a-z]+\.[a-z]*\d+$|[)\]]\w/.test(word)) return false;
-  if (isSetting(bare) && looksInvented(word)) return false;
+  if (isSetting(bare) && looksInvented(word)) return /\((?:self|this)\./.test(word);
   const isSnakeCase = /^_*[a-z]+\d*(?:_[a-z\d]+)+$/i.test(head);
   return isSnakeCase || /::\w+\(/.test(word) || !(looksRandom(word) && /[A-Za-z]\d/.test(head));
 }

@@ -12,7 +12,7 @@ const SPOKEN =
 
 const KEY_MENTION = /(?:api|access|unseal|recovery)[ _-]?key|secret|token\b/i;
 
-const TECHNICAL_TERM = /^(?:[\w$]+\]?[.(][A-Za-z_)]|[([{<]|(?:sha|md|utf|base|argon|pbkdf)-?\d|\d+-[a-z])/i;
+const TECHNICAL_TERM = /^(?:[\w$]+\]?[.(][A-Za-z_)]|[([{<]|\w+\|\d+$|(?:sha|md|utf|base|argon|pbkdf)-?\d|\d+-[a-z])/i;
 const ABOUT_A_SECRET = /(?:\b|_)(?:id|name|hash|sha\d*|digest|fingerprint|commit|version|type|file|path|at|see)\b/i;
 const CODE_OR_LINK = /:\/\/|::|^[\w.]+\(.*\);?$|^[<[{]|^\d[\d:.TZ-]+$/;
 /** What a password can be said to be. */
