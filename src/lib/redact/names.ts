@@ -43,8 +43,8 @@ const NAMES: readonly [RegExp, Kind, ("ambiguous" | "phrase")?][] = [
 
 const HARMLESS_KEYS =
   /\b(?:public(?: key)?|pub|publishable|cache|primary|foreign|sort|partition|idempotency|request|change|lock|page|pagination|starting|next(?: \w+)?|continuation|object|s 3|row|site|host|gpg|hash|dedupe?|lookup|index|registry|project|issue|sec web socket) (?:key|token)s?$/;
-/** A switch or an action, whatever it is about. */
-const VERB = /^(?:is|has|use|show|hide|no|allow|forgot|reset|generate) |^oldpwd$/;
+/** A switch or an action, whatever it is about, or a name that only sounds like a secret's. */
+const NO_SECRET = /^(?:is|has|use|show|hide|no|allow|forgot|reset|generate) |^oldpwd$|(?:low|high|band) pass$/;
 
 /** Endings that say which copy or encoding of the secret this is. */
 const QUALIFIERS =
@@ -63,7 +63,7 @@ export function isHarmless(words: string): boolean {
 export function classifyName(name: string): SecretName | undefined {
   if (!NAME_HINT.test(name)) return undefined;
   const words = wordsOf(name.slice(-80).replace(/ \([^()]*\)$/, "")).join(" ").replace(QUALIFIERS, "");
-  if (VERB.test(words) || isHarmless(words)) return undefined;
+  if (NO_SECRET.test(words) || isHarmless(words)) return undefined;
   const entry = NAMES.find(([pattern]) => pattern.test(words));
   if (!entry) {
     return LEADING_LABEL.test(words) && !ATTRIBUTE.test(words) ? { kind: "secret", ambiguous: true } : undefined;

@@ -28,6 +28,8 @@ const OF_ONE_CASE = /^(?:(?:0x)?[a-f\d]{32,128}|[a-z\d]{20,64}|[A-Z2-7]{16,64}|[
 /** The key of a map, something about a key, or where something happened. */
 const BEFORE_A_DIGEST =
   /(?:(?<!\w ?)key["']?\s*[:=]|_key_\w+|\b(?:in|at|by|of|on|for|from|since|user|account))\s*["'`]?$/i;
+/** In a manifest, what follows a file's name is its digest. */
+const FILE_ENTRY = /\.(?:[cm]?js|css|html|map|wasm|zip|t?gz|whl|jar|png|svg)["']? ?[:=] ?["']?$/;
 const CLIENT_CALL = /client[^()\n]{0,30}\([^()\n]*["']$/i;
 
 export const NEARBY_RULES: readonly Rule[] = [
@@ -63,6 +65,7 @@ function isUsedAsKey(word: string, match: RegExpExecArray): boolean {
   const decoded = Buffer.from(word, "base64").toString();
   if (/^[!-~]+ [ -~]+$/.test(decoded)) return false;
   const before = lastLines(textBefore(match, 80));
+  if (FILE_ENTRY.test(before)) return false;
   const words = wordsOf(before);
   // The last word that says what follows decides.
   const last = words.findLastIndex((one) => OF_A_SECRET.test(one) || OF_SOMETHING_ELSE.test(one));

@@ -138,6 +138,9 @@ user_pass = f"{unquote(user)}:{unquote(word)}"
 SESSION_KEY = "_auth_user_id"
 POLICY_CREATE_SECRET = 0x00000020
 prompt = "{}'s password: ".format(user)
+"widgets-2.1.0.min.js": "«a64»",
+STL(username=name, low_pass=19.0)
+case"auto":this.password=e;break;case"bearer":
 Contact: sip:maria@phone.test:5060
 A URL has the form scheme://[user[:pass]]@host.domain[:port]/path
 if self.update_password == 'always':

@@ -13,7 +13,8 @@ export interface BareWord {
   after: string;
 }
 
-const KEYWORD = /^(?:(?:await|new|typeof|function|async|yield|lambda|require|import|void)$|(?:null|true|false)[,;)])/;
+const KEYWORD =
+  /^(?:(?:await|new|typeof|function|async|yield|lambda|require|import|void)$|(?:null|true|false)[,;)]|\w{1,2};(?:break|return)\b)/;
 const TYPE =
   /^(?:(?:[a-z\d]+\.)?(?:[A-Z][A-Za-z\d]*)?(?:Buffer|Bytes|String|Str|Array|Object|Like|Types?|Key|Options|Source|View|Sequence|Provider)|Uint8Array|[ui](?:8|32|64)|int(?:32|64)|bytes32|\w+&lt)\b/;
 const CALL_OR_PATH = /^[!&*@$:(]*([A-Za-z_$][\w$]*)(?:(?:[?!]?\.|::|->)[A-Za-z_$#]|[([<]|!\()/;
