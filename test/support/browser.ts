@@ -14,6 +14,8 @@ import { suite } from "./suite.ts";
 
 const CHROMIUM = onPath("chromium");
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+/** A page lives too briefly for optimising its code to pay. */
+const THRIFTY = ["--js-flags=--no-opt --no-maglev", "--disable-software-rasterizer"];
 const WORDS = {
   "en-US": { go: "Continue", settings: "Settings", plugins: "Plugins", save: "Save", view: "View " },
   "zh-CN": { go: "继续", settings: "设置", plugins: "插件", save: "保存", view: "查看 " },
@@ -23,7 +25,8 @@ let browser;
 
 export function browserSuite(name, define) {
   suite(name, (test) => {
-    test.before(async () => void (browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET })));
+    const options = { executablePath: CHROMIUM, args: [...QUIET, ...THRIFTY] };
+    test.before(async () => void (browser = await chromium.launch(options)));
     test.after(() => browser.close());
     define(test);
   });
