@@ -11,7 +11,7 @@ const MAX_SHOWN_LIMIT = 256;
 const LIMITS = ["minLength", "maxLength", "minItems", "maxItems"];
 
 /** What the model is shown. The call is checked against `tool.input`, so what is left out here still holds. */
-export function inputSchemaOf(tool: Tool): JsonObject {
+function inputSchemaOf(tool: Tool): JsonObject {
   const { $schema: _dialect, ...schema } = toJsonSchema(tool.input, {
     errorMode: "ignore",
     typeMode: "input",

@@ -49,7 +49,7 @@ export async function rehearse(server: AppServer, name: unknown, request: ModelR
   }
 }
 
-export function holdsOnly(body: string, { system, prompt }: Pick<ModelRequest, "system" | "prompt">): boolean {
+function holdsOnly(body: string, { system, prompt }: Pick<ModelRequest, "system" | "prompt">): boolean {
   const parsed = v.safeParse(Body, tryParse(body));
   if (!parsed.success) return false;
   const { instructions, input } = parsed.output;
