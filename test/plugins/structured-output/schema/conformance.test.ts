@@ -34,11 +34,12 @@ for (const [folder, $schema, total] of suites) {
       .filter((file) => !/^(refRemote|vocabulary)/.test(file))
       .flatMap((file) => JSON.parse(readFileSync(`${path}/${file}`, "utf8")))
       .filter(({ schema }) => !NEEDS_REMOTE.test(JSON.stringify(schema)))
-      .flatMap((group) =>
-        group.tests.map((one) => ({ ...group, ...one, name: `${group.description}: ${one.description}` }))
-      );
-    const wrong = cases.filter(({ schema, data, valid }) => {
-      const verdict = compileContract(asProperty(schema, $schema)).checkText(JSON.stringify({ value: data }));
+      .flatMap(({ schema, description, tests }) => {
+        const contract = compileContract(asProperty(schema, $schema));
+        return tests.map((one) => ({ ...one, contract, name: `${description}: ${one.description}` }));
+      });
+    const wrong = cases.filter(({ contract, data, valid }) => {
+      const verdict = contract.checkText(JSON.stringify({ value: data }));
       return verdict.ok !== valid || verdict.faults?.[0].startsWith("$.value") === false;
     });
     assert.equal(wrong.map(({ name }) => name), []);
