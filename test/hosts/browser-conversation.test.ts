@@ -215,9 +215,11 @@ async function goesOnInChinese(ui, model) {
   await ui.composer.fill("/json-sch");
   await ui.page.getByText("让最终回答符合 JSON Schema").waitFor();
   await ui.send(`/json-schema ${BROKEN}`);
-  assert.match(await ui.page.locator(".tp-reply[role=alert]").filter({ hasText: "列" }).innerText(), /第 1 行.*61 列/);
   const emptied = () => until(() => ui.composer.evaluate((box) => !(box.value ?? box.textContent)));
   await emptied();
+  // The reply to the same schema in English is still there, and is now Chinese too.
+  const refusals = ui.page.locator(".tp-reply[role=alert]").filter({ hasText: "列" });
+  assert.match(await refusals.nth(1).innerText(), /第 1 行.*61 列/);
   await ui.send("/json-schema .");
   await ui.page.locator(".tp-reply").getByText("它不是普通文件").waitFor();
   await emptied();
