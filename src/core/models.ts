@@ -65,3 +65,8 @@ export function endingFor(reason: string): ModelEvent | undefined {
   const isRefusal = /^(refusal|content_filter|sensitive|safety|recitation|prohibited_content)\b/i.test(reason);
   return isRefusal ? { type: "refusal" } : undefined;
 }
+
+/** An amount of usage, without the noise that adding fractions leaves. */
+export function rounded(amount: number): number {
+  return Number(amount.toPrecision(12));
+}

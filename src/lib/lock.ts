@@ -1,7 +1,8 @@
 // Locks between processes, as files that only one of them can create.
 
 import { lstatSync, writeFileSync } from "node:fs";
-import { PluginError } from "./errors.ts";
+import { now } from "./clock.ts";
+import { failure } from "./errors.ts";
 import { claimFile, discardFile, removeFile } from "./files.ts";
 import { textIfAny } from "./optional-files.ts";
 
@@ -13,7 +14,7 @@ const LEASE_MS = 1000;
 
 /** Runs `work`, which must be quick, while holding the file `lock`. Gives up if others keep it for too long. */
 export async function withLock<T>(lock: string, work: () => T): Promise<T> {
-  const deadline = performance.now() + MAX_WAIT_MS;
+  const deadline = now() + MAX_WAIT_MS;
   while (!claimFile(lock, "")) {
     if (isOlder(lock, STALE_MS)) removeFile(lock);
     await waitFor(lock, deadline);
@@ -38,7 +39,7 @@ export async function withLease<T>(lease: string, owner: string, work: () => Pro
   }
   // A renewal that fails must not replace the outcome of the work.
   const renew = (): Promise<unknown> => withLock(`${lease}.lock`, take).catch(() => {});
-  const deadline = performance.now() + MAX_WAIT_MS;
+  const deadline = now() + MAX_WAIT_MS;
   while (!await withLock(`${lease}.lock`, take)) await waitFor(lease, deadline);
   const timer = setInterval(renew, LEASE_MS / 4);
   try {
@@ -50,11 +51,11 @@ export async function withLease<T>(lease: string, owner: string, work: () => Pro
 }
 
 export async function waitFor(lock: string, deadline: number, pauseMs = PAUSE_MS): Promise<void> {
-  if (performance.now() <= deadline) return await new Promise((done) => setTimeout(done, pauseMs));
+  if (now() <= deadline) return await new Promise((done) => setTimeout(done, pauseMs));
   const en = `Nothing was changed, since ${lock} stays locked. ` +
     "Try again, or delete that file if no other process is using it.";
   const zh = `${lock} 一直被锁定，因此未作任何更改。请重试；如果没有其他进程在使用它，可删除该文件。`;
-  throw new PluginError("storage_unavailable", en, { en, zh });
+  throw failure("storage_unavailable", { en, zh });
 }
 
 export function isOlder(lock: string, ms: number): boolean {

@@ -4,6 +4,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { now } from "./clock.ts";
 import { discardFile, makeFolder } from "./files.ts";
 import { namesIn } from "./homes.ts";
 import { isOlder, waitFor } from "./lock.ts";
@@ -18,7 +19,7 @@ const MAX_PAUSE_MS = 100;
 /** Runs `work` while no other process does so for this folder. */
 export async function withLongLock<T>(folder: string, work: () => T): Promise<T> {
   const own = join(folder, `${process.pid}.lock`);
-  const deadline = performance.now() + MAX_WAIT_MS;
+  const deadline = now() + MAX_WAIT_MS;
   makeFolder(folder);
   while (true) {
     writeFileSync(own, "");

@@ -125,7 +125,7 @@ suite("the settings' lock", (test) => {
     const box = sandbox();
     const lock = box.write(".tripod/advisor.json.lock", "", box.home);
     // The lock never ages, as if others kept taking it, and the wait's clock runs fast.
-    const clocks = `Date.now = () => ${Date.now()}; let now = 0; performance.now = () => now += 1000;`;
+    const clocks = `Date.now = () => ${Date.now()}; let now = 0; process.uptime = () => now += 1;`;
     const { code, stderr } = await setMaxCalls(box, "3", preloading(box, clocks));
     assert.match(stderr, `${lock} stays locked`);
     assert.is(code, 1);

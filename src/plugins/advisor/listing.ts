@@ -1,6 +1,7 @@
 // What the records of every harness say, as entries with their totals.
 
 import { statSync } from "node:fs";
+import { rounded } from "../../core/models.ts";
 import { type ConsultationRecord, isUnderWay, readRecord, recordIds, recordPath } from "./records.ts";
 
 /** A record with its result's fields beside its own, and without the two long texts. */
@@ -64,9 +65,4 @@ function totalsOf(entries: Entry[]) {
     cost_by_endpoint: Object.fromEntries(costs),
     duration_ms: sum(entries.map(({ duration_ms }) => duration_ms)),
   };
-}
-
-/** Without the noise that adding fractions leaves. */
-export function rounded(cost: number): number {
-  return Number(cost.toPrecision(12));
 }

@@ -1,10 +1,11 @@
 // `log`: the records as a table or as JSON.
 
 import { basename } from "node:path";
+import { rounded } from "../../core/models.ts";
 import type { OptionValues } from "../../core/command.ts";
 import { PluginError, UsageError } from "../../lib/errors.ts";
 import { clip, counted, visible } from "../../lib/text.ts";
-import { type Entry, entryOf, list, type Listing, rounded } from "./listing.ts";
+import { type Entry, entryOf, list, type Listing } from "./listing.ts";
 import { type ConsultationRecord, DAY_MS, readRecord } from "./records.ts";
 
 const NEWEST = 50;

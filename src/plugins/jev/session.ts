@@ -2,7 +2,7 @@
 
 import { Door } from "../../core/door.ts";
 import type { Call } from "../../core/host.ts";
-import type { Usage } from "../../core/models.ts";
+import { rounded, type Usage } from "../../core/models.ts";
 import { isTimeout, withDeadline } from "../../lib/abort.ts";
 import { PluginError, TooLargeError } from "../../lib/errors.ts";
 import { stringifyExact } from "../../lib/exact-json.ts";
@@ -120,7 +120,7 @@ export class Session {
       const amount = isObject(usage) ? usage[name] : undefined;
       if (typeof amount !== "number") continue;
       const total = this.#receipt.usage ??= {};
-      total[name] = Number(((total[name] ?? 0) + amount).toPrecision(12));
+      total[name] = rounded((total[name] ?? 0) + amount);
     }
   }
 }

@@ -1,5 +1,6 @@
 // What a card says of the saved set-up: the plugin's own lines, and where its values and keys come from.
 
+import { now } from "../../../lib/clock.ts";
 import { causeOf } from "../../../core/causes.ts";
 import { faultOf } from "../../../core/field-kinds.ts";
 import { isBlank, secretsOf } from "../../../core/fields.ts";
@@ -35,13 +36,13 @@ export async function reportOf(plugin: Plugin, ctx: Context, host: Host, stored:
 export async function test(plugin: Plugin, host: Host, stored: StoredSettings): Promise<number> {
   const fault = (await ownLines(plugin, host, stored)).find(({ level }) => level === "fault" || level === "off")?.text;
   if (fault) throw new PluginError("not_configured", fault.en, fault);
-  const started = performance.now();
+  const started = now();
   await withDeadline(new AbortController().signal, TEST_LIMIT_MS, (signal) => plugin.checkOnline!(host, signal))
     .catch((error) => {
       const cause = causeOf(error);
       throw new PluginError("test_failed", cause.en, cause);
     });
-  return Math.round(performance.now() - started);
+  return Math.round(now() - started);
 }
 
 async function ownLines(plugin: Plugin, host: Host, stored: StoredSettings): Promise<SetupLine[]> {

@@ -13,10 +13,11 @@ type Page = Context & Pick<Services, "clientModules" | "loader" | "webServer">;
 
 export async function offerCards(plugin: Plugin, bundle: Bundle, ctx: Page, dataDir: string): Promise<void> {
   const { clientModules, loader, webServer } = ctx;
-  const [name, script] = [packageName(plugin), unpackText(assetsOf(bundle).cards)];
+  const name = packageName(plugin);
   // The page stops at a second script of one name, as when the file lies in its package's folder.
   const isServed = (): boolean => clientModules.clientPath(name) !== undefined;
   if (isServed()) return;
+  const script = unpackText(assetsOf(bundle).cards);
 
   // DSH 0.1 finds a package only by its name, but its page loads whatever this list holds.
   if (!clientModules.graph().batches) {
